@@ -1,5 +1,6 @@
 cmatune_part(storage
   SOURCES
+    additions.cpp
     columns.cpp
     evaluation_store.cpp
     file.cpp

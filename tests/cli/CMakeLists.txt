@@ -1,7 +1,9 @@
 cmatune_test(cli
   SOURCES
     command_test.cpp
+    edited_model_test.cpp
     evaluate_test.cpp
+    launcher_test.cpp
     minimize_test.cpp
     objective_failure_test.cpp
     objective_test.cpp
@@ -9,6 +11,7 @@ cmatune_test(cli
     ranks_test.cpp
     score_test.cpp
     tune_test.cpp
+    verdict_test.cpp
   LIBRARIES cmatune_cli cmatune_problems)
 target_compile_definitions(test_cli PRIVATE CMATUNE_PROGRAM="$<TARGET_FILE:cmatune>")
 add_dependencies(test_cli cmatune)
