@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "problems/problem.hpp"
 #include "simd/isa.hpp"
@@ -20,6 +22,13 @@ struct PointBatch {
   const std::function<void()>* heartbeat = nullptr;
 };
 
+/// A point that has no value because a user's objective kept failing on it.
+struct FailedPoint {
+  int index = 0;
+  /// One line that completes "the objective …".
+  std::string reason;
+};
+
 /// The function to minimise, for `lane_count(isa)` runs at once. Used by one thread.
 class Objective {
  public:
@@ -30,6 +39,9 @@ class Objective {
 
   /// A value depends on its point and case alone. It is not finite if a coordinate is not.
   virtual void evaluate(const PointBatch& batch) = 0;
+
+  /// Those of the latest batch, once, by their position in `PointBatch::values`.
+  virtual std::vector<FailedPoint> take_failures() { return {}; }
 };
 
 std::unique_ptr<Objective> make_objective(const Problem& problem, Isa isa);

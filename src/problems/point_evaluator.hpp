@@ -17,6 +17,9 @@ class PointEvaluator {
   std::vector<double> operator()(std::span<const double> coordinates,
                                  const std::function<void()>& heartbeat = {});
 
+  /// Those of the latest call, once, by their position among its points.
+  std::vector<FailedPoint> take_failures() { return objective_->take_failures(); }
+
  private:
   std::unique_ptr<Objective> objective_;
   int dimension_;

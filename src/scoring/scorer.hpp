@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "cmatune/settings.hpp"
@@ -54,6 +55,13 @@ struct RunTrace {
   RunResults results;
 };
 
+/// Points on which a user's objective kept failing, and which ranked last.
+struct FailureCount {
+  std::int64_t count = 0;
+  /// That of the first, as in `FailedPoint`.
+  std::string reason;
+};
+
 /// Runs the CMA-ES on a problem, one run per SIMD lane. Run r draws from `stream.child(r)`, and
 /// its result depends on nothing else: not on the range, its neighbours or the instruction set.
 /// Used by one thread; keep it, since it holds the instances and buffers.
@@ -67,6 +75,9 @@ class Scorer {
                          const std::function<void()>& heartbeat = {}) = 0;
 
   virtual RunTrace replay(const Settings& settings, Stream stream, int run) = 0;
+
+  /// Those since the last call.
+  virtual FailureCount take_failures() = 0;
 };
 
 std::unique_ptr<Scorer> make_scorer(const Problem& problem, Isa isa = active_isa());

@@ -3,6 +3,7 @@ cmatune_test(cli
     command_test.cpp
     edited_model_test.cpp
     evaluate_test.cpp
+    failed_points_test.cpp
     launcher_test.cpp
     minimize_test.cpp
     objective_failure_test.cpp

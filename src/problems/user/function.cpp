@@ -29,12 +29,23 @@ class CallableFunction final : public UserFunction {
   int instance_;
 };
 
-[[noreturn]] void give_up(const ObjectiveSource& source, int instance,
-                          std::span<const double> point, const Failure& failure) {
+std::string event_text(int instance, std::span<const double> point, const Failure& failure) {
   std::string line;
   append_point(line, point);
-  std::string message = fmt::format("the objective {} {} at the point {} of instance {}",
-                                    describe(source), failure.what, trimmed(line), instance);
+  return fmt::format("{} at the point {} of instance {}", failure.what, trimmed(line), instance);
+}
+
+std::string reason_text(int instance, std::span<const double> point, const Failure& failure) {
+  const std::string_view details = trimmed(failure.details);
+  const std::string event = event_text(instance, point, failure);
+  if (details.empty()) return event;
+  return fmt::format("{}: {}", event, trimmed(details.substr(details.rfind('\n') + 1)));
+}
+
+[[noreturn]] void give_up(const ObjectiveSource& source, int instance,
+                          std::span<const double> point, const Failure& failure) {
+  std::string message =
+      fmt::format("the objective {} {}", describe(source), event_text(instance, point, failure));
   if (source.retries > 0)
     message += fmt::format(", in the last of {} attempts", source.retries + 1);
   if (!trimmed(failure.details).empty()) {
@@ -55,8 +66,11 @@ std::unique_ptr<UserFunction> open_function(const ObjectiveSource& source, int i
   return std::make_unique<CallableFunction>(source, instance);
 }
 
-void evaluate_persistently(UserFunction& function, const ObjectiveSource& source, int instance,
-                           const Evaluations& batch, const std::function<void()>& heartbeat) {
+std::vector<FailedPoint> evaluate_persistently(UserFunction& function,
+                                               const ObjectiveSource& source, int instance,
+                                               const Evaluations& batch,
+                                               const std::function<void()>& heartbeat) {
+  std::vector<FailedPoint> failed;
   // After a failure points go singly until the one to blame is known, and while it is retried.
   bool singly = false;
   int attempts = 0;
@@ -73,10 +87,12 @@ void evaluate_persistently(UserFunction& function, const ObjectiveSource& source
     singly = true;
     if (!failure->certain || ++attempts <= source.retries) continue;
     if (!source.failures_rank_last) give_up(source, instance, batch.point(next), *failure);
+    failed.push_back({next, reason_text(instance, batch.point(next), *failure)});
     batch.values[next++] = NAN;
     singly = false;
     attempts = 0;
   }
+  return failed;
 }
 
 std::string describe(const ObjectiveSource& source) {

@@ -5,7 +5,9 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
+#include "problems/objective.hpp"
 #include "problems/user/user_objective.hpp"
 
 namespace cmatune {
@@ -53,8 +55,11 @@ std::unique_ptr<UserFunction> open_command_per_point(const ObjectiveSource& sour
 std::unique_ptr<UserFunction> open_library(const ObjectiveSource& source, int instance);
 
 /// Gives every point a value, with the source's retries, or throws an error that names the point.
-void evaluate_persistently(UserFunction& function, const ObjectiveSource& source, int instance,
-                           const Evaluations& batch, const std::function<void()>& heartbeat);
+/// Returns the points that rank last because they kept failing.
+std::vector<FailedPoint> evaluate_persistently(UserFunction& function,
+                                               const ObjectiveSource& source, int instance,
+                                               const Evaluations& batch,
+                                               const std::function<void()>& heartbeat);
 
 std::unique_ptr<UserFunction> open_function(const ObjectiveSource& source, int instance);
 

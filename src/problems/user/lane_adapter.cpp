@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <list>
+#include <utility>
 
 #include "cma/box.hpp"
 #include "problems/user/function.hpp"
@@ -20,10 +21,16 @@ class LaneAdapter final : public Objective {
   void evaluate(const PointBatch& batch) override {
     static const std::function<void()> no_heartbeat = [] {};
     const auto& heartbeat = batch.heartbeat && *batch.heartbeat ? *batch.heartbeat : no_heartbeat;
+    failures_.clear();
     for (auto lane = cases_.begin(); lane != cases_.end(); ++lane) {
       if (std::find(cases_.begin(), lane, *lane) == lane) evaluate_case(*lane, batch, heartbeat);
     }
     heartbeat();
+  }
+
+  std::vector<FailedPoint> take_failures() override {
+    std::ranges::sort(failures_, {}, &FailedPoint::index);
+    return std::exchange(failures_, {});
   }
 
  private:
@@ -61,8 +68,11 @@ class LaneAdapter final : public Objective {
     }
     if (count == 0) return;
     const int instance = objective_.instances[case_index];
-    evaluate_persistently(function_for(instance), objective_.source, instance,
-                          {points_.data(), values_.data(), count, d}, heartbeat);
+    for (FailedPoint& failed :
+         evaluate_persistently(function_for(instance), objective_.source, instance,
+                               {points_.data(), values_.data(), count, d}, heartbeat)) {
+      failures_.push_back({places_[failed.index], std::move(failed.reason)});
+    }
     const double sign = objective_.sign();
     for (int i = 0; i < count; ++i) batch.values[places_[i]] = sign * values_[i];
   }
@@ -85,6 +95,7 @@ class LaneAdapter final : public Objective {
   std::vector<int> places_;
   std::vector<double> points_;
   std::vector<double> values_;
+  std::vector<FailedPoint> failures_;
 };
 
 }  // namespace

@@ -39,6 +39,8 @@ class LaneScorer final : public Scorer {
     return trace;
   }
 
+  FailureCount take_failures() override { return std::exchange(failures_, {}); }
+
  private:
   static constexpr int kRowsPerHeartbeat = 4096 / kLanes;
 
@@ -60,6 +62,7 @@ class LaneScorer final : public Scorer {
         const Pending pending = cma_.pending();
         objective_->evaluate({lanes(pending.x), lanes(pending.values), pending.rows,
                               lanes(&pending.needed), &heartbeat});
+        if (problem_.user) count_failures();
       } while (cma_.take_values());
       if (trace != nullptr) {
         trace_generation(cma_, 0, runs_[0].plan.segment(), runs_[0].goal->offset,
@@ -80,6 +83,12 @@ class LaneScorer final : public Scorer {
       }
     }
     return std::move(results_);
+  }
+
+  HWY_NOINLINE void count_failures() {
+    for (FailedPoint& failed : objective_->take_failures()) {
+      if (failures_.count++ == 0) failures_.reason = std::move(failed.reason);
+    }
   }
 
   void prepare(const Settings& settings, Stream stream, RunRange range) {
@@ -175,6 +184,7 @@ class LaneScorer final : public Scorer {
   std::vector<Run> runs_;
   RunQueue queue_;
   RunResults results_;
+  FailureCount failures_;
   int run_in_[kLanes] = {};  ///< Of the busy lanes.
   Mask busy_{};
   Mask retired_{};  ///< Lanes that still hold the state of a segment that has ended.
