@@ -22,7 +22,6 @@ cmatune_part(analysis
     report/settings_figures.cpp
     report/tables.cpp
     rerun.cpp
-    statistics.cpp
     stored_study.cpp
     wording.cpp
   PUBLIC cmatune_storage

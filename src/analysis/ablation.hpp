@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analysis/rerun.hpp"
-#include "analysis/statistics.hpp"
+#include "base/statistics.hpp"
 #include "cma/parameters.hpp"
 
 namespace cmatune {

@@ -21,7 +21,8 @@ StoredStudy::StoredStudy(std::filesystem::path path,
     : path_(std::move(path)),
       origin_(objective_folder ? *objective_folder / path_.filename() : path_),
       results_(path_),
-      experiment_(parse_experiment(results_.experiment().text, origin_)) {
+      experiment_(
+          parse_experiment(results_.experiment().text, origin_, results_.experiment().format)) {
   apply_pilot(experiment_, results_.overview().pilot);
 }
 

@@ -1,1 +1,1 @@
-cmatune_part(base SOURCES text.cpp PUBLIC fmt::fmt)
+cmatune_part(base SOURCES statistics.cpp text.cpp PUBLIC fmt::fmt PRIVATE Boost::headers)

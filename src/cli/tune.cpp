@@ -67,8 +67,8 @@ class TuneJob {
         clock_(clock),
         origin_(arguments.text("EXPERIMENT")),
         output_(arguments.text("--output")),
-        experiment_(read_experiment(origin_)),
-        store_(output_, experiment_, origin_) {}
+        store_(output_, read_experiment(origin_), origin_),
+        experiment_(store_.experiment()) {}
 
   ExitStatus run() {
     if (store_.is_published()) {
@@ -182,8 +182,8 @@ class TuneJob {
   JobClock clock_;
   std::filesystem::path origin_;
   std::string output_;
-  Experiment experiment_;
   Store store_;
+  Experiment experiment_;
 };
 
 void print_dry_run(const Arguments& arguments) {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/statistics.hpp"
 #include "analysis/wording.hpp"
+#include "base/statistics.hpp"
 #include "cli/units.hpp"
 #include "study/validation.hpp"
 

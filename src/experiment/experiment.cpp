@@ -73,10 +73,10 @@ void read_tuning(const Field& table, Experiment& experiment) {
 
 }  // namespace
 
-Experiment parse_experiment(std::string text, const std::filesystem::path& file) {
+Experiment parse_experiment(std::string text, const std::filesystem::path& file, int format) {
   const Field root = parse_toml(text, file);
   root.allow_keys({"seed", "problem", "tuning", "space"});
-  Experiment experiment{.text = std::move(text)};
+  Experiment experiment{.text = std::move(text), .format = format};
   if (const Field* seed = root.find("seed")) {
     experiment.seed = seed->whole(0, std::numeric_limits<std::int64_t>::max());
   }

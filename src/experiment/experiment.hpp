@@ -19,9 +19,14 @@ struct TuningProblem {
 
 enum class Traces { runs, candidates };
 
+/// Of results files and journals. A study keeps the version that it began in.
+constexpr int kFormatVersion = 2;
+
 /// A checked experiment file.
 struct Experiment {
   std::string text;
+  /// The format version by which the text is read, since named spaces grow.
+  int format = kFormatVersion;
   std::uint64_t seed = 1;
   std::vector<TuningProblem> problems;
   std::vector<std::string> tuners{"cmawm"};
@@ -33,7 +38,8 @@ struct Experiment {
 };
 
 /// `file` is named in messages, and its folder is where relative paths start. Throws InputError.
-Experiment parse_experiment(std::string text, const std::filesystem::path& file);
+Experiment parse_experiment(std::string text, const std::filesystem::path& file,
+                            int format = kFormatVersion);
 Experiment read_experiment(const std::filesystem::path& file);
 
 /// Throws InputError, naming the key, unless `wanted` is `stored` or extends it: by more

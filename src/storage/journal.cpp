@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "storage/soundness.hpp"
+
 namespace cmatune {
 namespace {
 
@@ -14,6 +16,16 @@ Slot read_slot(Decoder& wire) {
   return slot;
 }
 
+Overview read_format_1_overview(Decoder& wire) {
+  Overview o{.format = 1};
+  wire(o.experiment, o.signature, o.jobs, o.summaries, o.continues_file);
+  for (auto left = wire.read<std::uint64_t>(); left > 0; --left) {
+    PilotRun& run = o.pilot.emplace_back();
+    wire(run.problem, run.instance, run.run, run.first, run.best);
+  }
+  return o;
+}
+
 }  // namespace
 
 std::optional<Overview> Journal::read_overview() {
@@ -22,8 +34,9 @@ std::optional<Overview> Journal::read_overview() {
   records_.scan_from_last_landmark([&](std::uint64_t, std::string_view record) {
     Decoder wire(record);
     const auto kind = wire.read<Kind>();
-    if (kind == Kind::overview) {
-      overview = wire.read<Overview>();
+    if (kind == Kind::overview || kind == Kind::format_1_overview) {
+      if (kind == Kind::overview) check_format(Decoder(wire).read<int>());
+      overview = kind == Kind::overview ? wire.read<Overview>() : read_format_1_overview(wire);
       newer.clear();
     }
     if (!overview || overview->jobs.empty()) throw DecodeError();
@@ -48,8 +61,8 @@ void Journal::build_index() {
   records_.scan([&](std::uint64_t offset, std::string_view record) {
     Decoder wire(record);
     const auto kind = wire.read<Kind>();
-    if (kind > Kind::progress) throw DecodeError();
-    if (kind > Kind::job && kind != Kind::traces) {
+    if (kind > Kind::overview) throw DecodeError();
+    if (kind == Kind::rows || kind == Kind::piece || kind == Kind::progress) {
       const auto id = wire.read<RepetitionId>();
       if (kind == Kind::rows && traces_before) note(Kind::traces, id, *traces_before);
       note(kind, id, offset);

@@ -45,7 +45,15 @@ class Journal {
   void add_progress(const Summary& summary, const std::optional<SearchDistribution>& distribution);
 
  private:
-  enum class Kind : std::uint8_t { overview, job, rows, traces, piece, progress };
+  enum class Kind : std::uint8_t {
+    format_1_overview,
+    job,
+    rows,
+    traces,
+    piece,
+    progress,
+    overview
+  };
   struct Offsets {
     std::vector<std::uint64_t> traces;
     std::vector<std::uint64_t> others;

@@ -74,7 +74,7 @@ void Results::open(const std::filesystem::path& origin) {
         throw hdf5::Error("it is no plain file");
       file_ = std::make_unique<ResultsFile>(path_);
       overview_ = file_->overview();
-      experiment_ = parse_experiment(overview_.experiment, origin);
+      experiment_ = parse_experiment(overview_.experiment, origin, overview_.format);
       check_overview(overview_, experiment_);
     });
     complete_ = std::ranges::all_of(overview_.summaries, &Summary::complete);
@@ -93,7 +93,7 @@ void Results::merge(Overview from_journal, const std::filesystem::path& origin) 
   Overview from_file = std::exchange(overview_, std::move(from_journal));
   Experiment file_experiment = experiment_;
   reading(journal_path(path_), [&] {
-    experiment_ = parse_experiment(overview_.experiment, origin);
+    experiment_ = parse_experiment(overview_.experiment, origin, overview_.format);
     check_overview(overview_, experiment_);
   });
   if (!file_) return;

@@ -1,9 +1,8 @@
 #include "storage/results_file.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "storage/soundness.hpp"
 #include "storage/tables.hpp"
 #include "study/hitting_times.hpp"
 
@@ -16,10 +15,7 @@ ResultsFile::ResultsFile(const std::filesystem::path& path) : file_(hdf5::Group:
   if (!file_.has_attribute("format_version") || !file_.has("provenance")) {
     throw hdf5::Error("it is an HDF5 file of another program");
   }
-  if (const int version = file_.integer_attribute("format_version"); version != kFormatVersion) {
-    throw hdf5::Error(fmt::format("its format_version is {}; this version of cmatune reads {}",
-                                  version, kFormatVersion));
-  }
+  check_format(file_.integer_attribute("format_version"));
   overview_ = read_overview(file_);
   for (std::size_t i = 0; i < overview_.summaries.size(); ++i) {
     if (overview_.summaries[i].candidates > 0) positions_[overview_.summaries[i].id] = i;

@@ -13,7 +13,7 @@ namespace cmatune {
 /// The HDF5 file alone, as docs/file-format.md describes it. Most callers want `Results`.
 class ResultsFile {
  public:
-  /// Throws hdf5::Error, also if it is not one of ours.
+  /// Throws std::runtime_error, also if it is not one of ours.
   explicit ResultsFile(const std::filesystem::path& path);
 
   [[nodiscard]] const Overview& overview() const { return overview_; }

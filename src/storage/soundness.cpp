@@ -1,5 +1,7 @@
 #include "storage/soundness.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -27,6 +29,12 @@ bool is_possible(const Summary& s, const TuningProblem& entry, std::int64_t eval
 }
 
 }  // namespace
+
+void check_format(int version) {
+  if (version >= 1 && version <= kFormatVersion) return;
+  throw std::runtime_error(fmt::format(
+      "its format_version is {}; this version of cmatune reads 1 to {}", version, kFormatVersion));
+}
 
 void check_overview(const Overview& overview, const Experiment& experiment) {
   if (!std::ranges::equal(overview.summaries, planned_repetitions(experiment), {}, &Summary::id,

@@ -7,6 +7,8 @@
 
 namespace cmatune {
 
+void check_format(int version);
+
 void check_overview(const Overview& overview, const Experiment& experiment);
 
 void check_repetition(const RepetitionData& data, const Problem& problem);

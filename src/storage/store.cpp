@@ -15,10 +15,7 @@ namespace cmatune {
 namespace fs = std::filesystem;
 
 Store::Store(const fs::path& path, Experiment experiment, fs::path origin)
-    : path_(followed(path)),
-      experiment_(std::move(experiment)),
-      origin_(std::move(origin)),
-      signature_(numerics_signature(experiment_)) {
+    : path_(followed(path)), experiment_(std::move(experiment)), origin_(std::move(origin)) {
   check_names_a_file(path_);
   load(open_journal_for_reading(path_));
   if (!published_) check_folder_is_writable(path_);
@@ -29,12 +26,16 @@ void Store::load(std::unique_ptr<Journal> journal) {
   results_.reset();
   results_.reset(new Results(path_, std::move(journal), origin_));
   const bool is_new = overview().jobs.empty();
-  if (!is_new) check_continues(*results_);
+  if (!is_new && overview().format != experiment_.format) {
+    experiment_ = parse_experiment(experiment_.text, origin_, overview().format);
+  }
+  const Experiment before = results_->experiment_;
+  if (!is_new) check_extends(before);
 
   std::vector<Summary> stored =
       std::exchange(overview().summaries, planned_repetitions(experiment_));
   for (std::size_t i = 0; i < summaries().size(); ++i) positions_[summaries()[i].id] = i;
-  const bool budget_grew = !is_new && experiment_.evaluations > results_->experiment_.evaluations;
+  const bool budget_grew = !is_new && experiment_.evaluations > before.evaluations;
   for (Summary& summary : stored) {
     if (budget_grew) {
       summary.complete = false;
@@ -46,26 +47,34 @@ void Store::load(std::unique_ptr<Journal> journal) {
   results_->experiment_ = experiment_;
   apply_pilot(results_->experiment_, overview().pilot);
   overview().experiment = experiment_.text;
-  overview().signature = signature_;
+  overview().format = experiment_.format;
   published_ = !results_->journal_ && std::ranges::all_of(summaries(), &Summary::complete);
+  // Nothing is added to finished results, so any build may show them.
+  if (published_) return;
+  if (signature_.empty()) signature_ = numerics_signature(experiment_);
+  if (!is_new) check_numerics(before);
+  overview().signature = signature_;
 }
 
-void Store::check_continues(const Results& stored) const {
-  const std::string name = (file_identity_ ? path_ : journal_path(path_)).string();
+std::string Store::name() const { return (file_identity_ ? path_ : journal_path(path_)).string(); }
+
+void Store::check_extends(const Experiment& stored) const {
   try {
-    check_extension(stored.experiment(), experiment_);
+    check_extension(stored, experiment_);
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{} holds another experiment: {}", name, error.what()));
+    throw InputError(fmt::format("{} holds another experiment: {}", name(), error.what()));
   }
-  const std::string signature = stored.experiment().text == experiment_.text
-                                    ? signature_
-                                    : numerics_signature(stored.experiment());
-  if (signature != stored.overview().signature) {
-    throw InputError(fmt::format(
-        "this build's numerics differ from those of {} (signature {}, stored {} by version {}); "
-        "resume with the build that wrote it, or choose another --output",
-        name, signature, stored.overview().signature, stored.overview().jobs.back().version));
-  }
+}
+
+void Store::check_numerics(const Experiment& stored) const {
+  const std::string signature =
+      stored.text == experiment_.text ? signature_ : numerics_signature(stored);
+  if (signature == overview().signature) return;
+  throw InputError(fmt::format(
+      "this build's numerics differ from those of {} (signature {}, stored {} by version {}); "
+      "resume with the build that wrote it, or choose another --output. show, report and export "
+      "still read it",
+      name(), signature, overview().signature, overview().jobs.back().version));
 }
 
 void Store::begin(const Job& job) {

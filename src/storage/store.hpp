@@ -18,6 +18,11 @@ class Store final : public Log {
   /// read from `origin`, may start or continue there.
   Store(const std::filesystem::path& path, Experiment experiment, std::filesystem::path origin);
 
+  /// The one that was given, in the format of what is stored and with the pilot's targets.
+  [[nodiscard]] const Experiment& experiment() const { return results_->experiment(); }
+  /// The file that holds what is stored, for a message.
+  [[nodiscard]] std::string name() const;
+
   /// The experiment's, with all that was saved.
   [[nodiscard]] const std::vector<Summary>& summaries() const { return overview().summaries; }
   /// Whether the HDF5 file is all there is, and holds the whole experiment.
@@ -58,7 +63,8 @@ class Store final : public Log {
   [[nodiscard]] Overview& overview() const { return results_->overview_; }
   [[nodiscard]] Journal& journal() const { return *results_->journal_; }
   void load(std::unique_ptr<Journal> journal);
-  void check_continues(const Results& stored) const;
+  void check_extends(const Experiment& stored) const;
+  void check_numerics(const Experiment& stored) const;
 
   std::filesystem::path path_;
   Experiment experiment_;

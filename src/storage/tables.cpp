@@ -158,7 +158,7 @@ hdf5::Shape hitting_times_shape(const Summary& summary, const Problem& problem) 
 
 void write_overview(const hdf5::Group& file, const Overview& overview) {
   file.set_attribute("format", "cmatune");
-  file.set_attribute("format_version", kFormatVersion);
+  file.set_attribute("format_version", overview.format);
   file.set_attribute("version", overview.jobs.back().version);
   file.set_attribute("experiment", overview.experiment);
 
@@ -187,6 +187,7 @@ Overview read_overview(const hdf5::Group& file) {
   const hdf5::Group provenance = file.open("provenance");
   Overview overview{provenance.read<std::string>("experiment", {1}).front(),
                     provenance.read<std::string>("signature", {1}).front()};
+  overview.format = file.integer_attribute("format_version");
   const hdf5::Group jobs = provenance.open("jobs");
   overview.jobs.resize(length_of(jobs, "started"));
   job_columns(ColumnReader<Job>{jobs, overview.jobs});

@@ -11,8 +11,6 @@
 
 namespace cmatune {
 
-constexpr int kFormatVersion = 1;
-
 /// A problem's name as that of a group: % and / are written as in a URL, and so are "." and "..".
 std::string group_name(std::string_view text);
 

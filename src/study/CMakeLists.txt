@@ -4,6 +4,7 @@ cmatune_part(study
     estimate.cpp
     hitting_times.cpp
     minimization.cpp
+    model_check.cpp
     pilot.cpp
     plan.cpp
     records.cpp

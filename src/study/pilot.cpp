@@ -148,6 +148,19 @@ bool awaits_pilot(const Experiment& experiment) {
   return !std::ranges::all_of(scored_problems(experiment), has_goals);
 }
 
+double pilot_evaluations(const Experiment& experiment) {
+  double evaluations = 0;
+  const auto add = [&](const Problem& problem) {
+    if (!has_goals(problem))
+      evaluations += 1.0 * case_count(problem) * pilot_runs(problem) * problem.budget;
+  };
+  for (const TuningProblem& entry : experiment.problems) {
+    add(entry.problem);
+    if (entry.test) add(*entry.test);
+  }
+  return evaluations;
+}
+
 void run_pilot(const Experiment& experiment, Pool& pool, const Bytes& setup,
                std::vector<PilotRun>& runs, const PilotWatcher& watcher) {
   std::size_t total = 0;

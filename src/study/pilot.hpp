@@ -29,6 +29,9 @@ void apply_pilot(Experiment& experiment, std::span<const PilotRun> runs);
 /// Whether some problem still needs runs.
 bool awaits_pilot(const Experiment& experiment);
 
+/// The most evaluations that come before tuning.
+double pilot_evaluations(const Experiment& experiment);
+
 /// Is called many times a second with the runs so far and how many there will be, and returns
 /// whether to go on.
 using PilotWatcher = std::function<bool(const std::vector<PilotRun>&, std::size_t)>;

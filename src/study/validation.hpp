@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/statistics.hpp"
 #include "experiment/experiment.hpp"
 #include "study/records.hpp"
 
@@ -21,7 +22,13 @@ inline int validation_count(const TuningProblem& problem, int validations) {
 /// Their runs, in all.
 std::int64_t validation_runs(const TuningProblem& problem, int validations);
 
-double median(std::vector<double> values);
+/// Whether each problem is tuned several times, so that validation chooses a winner.
+inline bool is_contest(const Experiment& experiment) {
+  return experiment.repetitions > 1 || experiment.tuners.size() > 1;
+}
+
+/// The runs that confirm a problem's winner, once for all its repetitions.
+std::int64_t confirmation_runs(const Experiment& experiment, const TuningProblem& problem);
 
 /// The interval is Welch's.
 Comparison compare(std::span<const double> tuned, std::span<const double> defaults);

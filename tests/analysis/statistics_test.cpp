@@ -1,4 +1,4 @@
-#include "analysis/statistics.hpp"
+#include "base/statistics.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,10 +1,11 @@
-#include "analysis/statistics.hpp"
+#include "base/statistics.hpp"
 
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <numbers>
 #include <numeric>
 #include <utility>
@@ -61,7 +62,47 @@ double quantile_of_sorted(std::span<const double> sorted, double share) {
   return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], position - below);
 }
 
+/// A mean, or a difference of means, as Student's distribution describes it.
+struct Estimate {
+  double value = 0;
+  double variance = 0;
+  double freedom = 0;
+};
+
+Estimate estimate_of_mean(std::span<const double> values) {
+  const double count = values.size();
+  const double centre = mean(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - centre) * (value - centre);
+  return {centre, squares / (count - 1) / count, count - 1};
+}
+
+Interval interval_of(const Estimate& estimate) {
+  double margin = estimate.variance == 0 ? 0 : std::numeric_limits<double>::quiet_NaN();
+  if (estimate.variance > 0) {
+    margin =
+        quantile(boost::math::students_t(estimate.freedom), 0.975) * std::sqrt(estimate.variance);
+  }
+  return {estimate.value, estimate.value - margin, estimate.value + margin};
+}
+
 }  // namespace
+
+double mean(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / values.size();
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
+}
+
+RankExcess rank_excess(std::span<const double> x, std::span<const double> y) {
+  const auto [u, ties] = rank_sum(x, y);
+  const double pairs = x.size() * y.size();
+  const double count = x.size() + y.size();
+  return {u - pairs / 2, pairs / 12 * (count + 1 - ties / (count * (count - 1)))};
+}
 
 double mann_whitney_greater(std::span<const double> x, std::span<const double> y) {
   constexpr std::int64_t kLargestExact = 8;
@@ -72,10 +113,9 @@ double mann_whitney_greater(std::span<const double> x, std::span<const double> y
   if (small <= kLargestExact && ties == 0) {
     return exact_lower_tail(small, large, std::llround(pairs - u));
   }
-  const double count = small + large;
-  const double variance = pairs / 12 * (count + 1 - ties / (count * (count - 1)));
-  if (variance <= 0) return 1;
-  const double z = (u - pairs / 2 - 0.5) / std::sqrt(variance);
+  const RankExcess excess = rank_excess(x, y);
+  if (excess.variance <= 0) return 1;
+  const double z = (excess.pairs - 0.5) / std::sqrt(excess.variance);
   return std::erfc(z / std::numbers::sqrt2) / 2;
 }
 
@@ -99,19 +139,23 @@ BoxPlot box_plot(std::vector<double> values) {
 }
 
 Interval mean_interval(std::span<const double> values) {
-  const double count = values.size();
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  const double margin = quantile(boost::math::students_t(count - 1), 0.975) *
-                        std::sqrt(squares / (count - 1) / count);
-  return {mean, mean - margin, mean + margin};
+  return interval_of(estimate_of_mean(values));
 }
 
 Interval paired_interval(std::span<const double> a, std::span<const double> b) {
   std::vector<double> differences(a.size());
   std::ranges::transform(a, b, differences.begin(), std::minus{});
   return mean_interval(differences);
+}
+
+Interval difference_interval(std::span<const double> a, std::span<const double> b) {
+  const Estimate x = estimate_of_mean(a);
+  const Estimate y = estimate_of_mean(b);
+  const double variance = x.variance + y.variance;
+  const double freedom =
+      variance * variance /
+      (x.variance * x.variance / x.freedom + y.variance * y.variance / y.freedom);
+  return interval_of({x.value - y.value, variance, freedom});
 }
 
 }  // namespace cmatune
