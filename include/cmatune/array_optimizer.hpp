@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,16 +13,21 @@
 
 namespace cmatune {
 
+class Minimizer;
+
 /// Reads what `cmatune export --format toml` wrote. Throws InputError.
 Settings load_settings(const std::filesystem::path& toml_file);
 
 struct OptimizerOptions {
-  Settings settings;
+  Settings settings = auto_settings();
   /// The most evaluations. The `threshold` module fades out over it, so give the real one.
   std::int64_t budget = 1'000'000'000;
   std::uint64_t seed = 1;
-  /// The first mean. If empty, and at restarts, it is anywhere in the box.
+  /// The first point asked for, and where the search begins. An infinite bound needs it. If empty,
+  /// and at restarts, the search begins anywhere in the box.
   std::vector<double> start = {};
+  /// The spread of the first generation, in each variable's own units.
+  std::vector<double> step = {};
 };
 
 /// The CMA-ES with its restarts, minimising by ask and tell, on plain arrays. `Optimizer` in
@@ -36,8 +42,9 @@ class ArrayOptimizer {
 
   [[nodiscard]] int dimension() const;
 
-  /// The points to evaluate next, one after another; valid and unchanged until `tell`. That is a
-  /// generation, or part of one under sequential selection. Empty once `done`.
+  /// The points to evaluate next, one after another; valid and unchanged until `tell`. That is the
+  /// start, a generation or part of one, or good points again, to see whether their values are
+  /// noisy. Empty once `done`.
   [[nodiscard]] std::span<const double> ask() const;
   /// One value per point asked for, or it throws InputError. NaN and infinities rank last.
   void tell(std::span<const double> values);
@@ -49,11 +56,13 @@ class ArrayOptimizer {
   [[nodiscard]] int restarts() const;
   /// Empty, and infinite, while no value was finite.
   [[nodiscard]] std::span<const double> best_point() const;
+  /// For a noisy objective, the mean of evaluations that played no part in choosing the point.
   [[nodiscard]] double best_value() const;
+  /// Of that mean; NaN if it is of one evaluation. Empty unless noise has been noticed.
+  [[nodiscard]] std::optional<double> standard_error() const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<Minimizer> minimizer_;
 };
 
 }  // namespace cmatune

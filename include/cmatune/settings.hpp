@@ -4,16 +4,18 @@
 
 namespace cmatune {
 
-enum class BoundCorrection { saturate, uniform, cotn, toroidal, mirror, none };
+enum class BoundCorrection { saturate, uniform, cotn, toroidal, mirror, none, project };
 /// `logarithmic` is spelled `default` in files.
 enum class Weights { logarithmic, equal, halving };
 enum class Restart { ipop, bipop, none, same };
 enum class StepSize { csa, tpa, msr, psr, xnes, mean_xnes, prior_xnes };
 enum class Matrix { full, separable, cholesky, ma, none };
 enum class Sampler { gaussian, sobol, halton };
+enum class Precision { box, point };
 
 /// The settings of the modular CMA-ES. An empty optional takes the default that follows from the
-/// dimension and the population size, computed anew at each restart.
+/// dimension and the population size, computed anew at each restart. As they come, they are those
+/// of the plain CMA-ES, called `default`.
 struct Settings {
   std::optional<double> c1;
   std::optional<double> cc;
@@ -41,7 +43,25 @@ struct Settings {
   double growth = 2;
   double stall_tolerance = 1e-12;
 
+  Precision precision = Precision::box;
+  bool retreat = false;
+  double stagnation = 0;
+  double bipop_cap = 0;
+  std::optional<double> margin;
+  double plateau = 0;
+
   bool operator==(const Settings&) const = default;
 };
+
+/// The settings called `auto`: the best that we know for a problem that has not been tuned for.
+inline Settings auto_settings() {
+  return {.bound_correction = BoundCorrection::project,
+          .active = true,
+          .precision = Precision::point,
+          .retreat = true,
+          .stagnation = 1,
+          .margin = 1,
+          .plateau = 30};
+}
 
 }  // namespace cmatune

@@ -40,6 +40,7 @@ struct TuningOptions {
   /// With more than one, the function is called from several threads at once. The result is the
   /// same.
   int threads = 1;
+  std::vector<double> step = {};
 };
 
 struct TuningResult {

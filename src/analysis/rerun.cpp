@@ -26,7 +26,7 @@ class ReplayWorker final : public Worker {
       run.improved_at.push_back(step.evaluation);
       run.values.push_back(step.value);
     }
-    box_of(problem_).to_user(trace.improvements.back().x, run.best_point);
+    run.best_point = trace.improvements.back().x;
     return encode(run);
   }
 

@@ -3,19 +3,23 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
-#include "cma/margin.hpp"
 #include "cmatune/error.hpp"
 
 namespace cmatune {
 namespace {
 
-constexpr double kLargestBound = 1e300;
-constexpr double kMostLevels = 1e9;
+bool in_range(double value) { return std::abs(value) <= kLargestCoordinate; }
+bool is_whole(double value) { return value == std::floor(value); }
 
-void check_variable(const Variable& variable, std::size_t number) {
-  const auto in_range = [](double value) { return std::abs(value) <= kLargestBound; };
+bool takes(const Variable& variable, double value) {
+  if (!variable.values.empty()) return std::ranges::count(variable.values, value) > 0;
+  return in_range(value) && value >= variable.lower && value <= variable.upper;
+}
+
+void check_variable(const Variable& variable, int number, bool has_start) {
   const auto refuse = [&](std::string_view allowed) {
     throw InputError(fmt::format("variable {} has lower = {} and upper = {}; allowed: {}", number,
                                  variable.lower, variable.upper, allowed));
@@ -25,76 +29,57 @@ void check_variable(const Variable& variable, std::size_t number) {
                                  *std::ranges::find_if_not(variable.values, in_range)));
   }
   if (!variable.values.empty()) return;
-  if (!in_range(variable.lower) || !in_range(variable.upper) || variable.lower > variable.upper) {
-    refuse("finite bounds, the lower not above the upper");
+  const double lower = variable.lower;
+  const double upper = variable.upper;
+  if (!(lower <= upper)) refuse("numbers, the lower not above the upper");
+  if (!(in_range(lower) || lower == -INFINITY) || !(in_range(upper) || upper == INFINITY)) {
+    refuse("bounds from -1e300 to 1e300, or a lower of -inf or an upper of inf");
   }
-  if (variable.whole && (variable.lower != std::floor(variable.lower) ||
-                         variable.upper != std::floor(variable.upper) ||
-                         variable.upper - variable.lower >= kMostLevels)) {
-    refuse("for an integer, whole numbers under 1e9 apart");
+  const bool is_open = std::isinf(upper - lower);
+  if (is_open && !has_start) refuse("finite bounds, unless a start is given");
+  if (variable.whole &&
+      (!is_whole(lower) || !is_whole(upper) || (!is_open && upper - lower >= kMostLevels))) {
+    refuse("for an integer, whole numbers under 1e9 apart, or an infinite bound");
   }
+}
+
+void check_length(std::string_view key, std::span<const double> numbers, int dimension) {
+  if (numbers.empty() || std::ssize(numbers) == dimension) return;
+  throw InputError(fmt::format("{} has {} numbers; allowed: {}, one per variable", key,
+                               numbers.size(), dimension));
+}
+
+void check_start(const Variable& variable, int number, double start) {
+  if (takes(variable, start)) return;
+  throw InputError(fmt::format("start is {} for variable {}; allowed: {}", start, number,
+                               variable.values.empty()
+                                   ? fmt::format("{} to {}", variable.lower, variable.upper)
+                                   : fmt::to_string(fmt::join(variable.values, ", "))));
 }
 
 }  // namespace
 
-Box::Box(std::vector<Variable> variables) : variables_(std::move(variables)) {
-  if (variables_.empty() || variables_.size() > kMostVariables) {
-    throw InputError(
-        fmt::format("there are {} variables; allowed: 1 to {}", variables_.size(), kMostVariables));
-  }
-  for (const Variable& variable : variables_) {
-    check_variable(variable, axes_.size() + 1);
-    const bool listed = !variable.values.empty();
-    const double lower = listed ? variable.values.front() : variable.lower;
-    const double upper = listed ? lower : variable.upper;
-    const double levels = listed ? variable.values.size() : variable.whole ? upper - lower + 1 : 0;
-    // With one level it is a real variable of no width.
-    axes_.push_back({lower, upper, (lower + upper) / 2, (upper - lower) / (2 * kBound),
-                     levels > 1 ? static_cast<int>(levels) : 0});
-  }
+bool Box::contains(std::span<const double> point) const {
+  return std::ranges::equal(variables, point, [](const Variable& variable, double value) {
+    return takes(variable, value) && (!variable.whole || is_whole(value));
+  });
 }
 
-std::vector<int> Box::levels() const {
-  std::vector<int> levels(axes_.size());
-  std::ranges::transform(axes_, levels.begin(), &Axis::levels);
-  return levels;
-}
-
-double Box::value_of_level(int j, double x) const {
-  const int level = level_at(x, axes_[j].levels);
-  return variables_[j].values.empty() ? axes_[j].lower + level : variables_[j].values[level];
-}
-
-void Box::to_user(std::span<const double> points, std::vector<double>& mapped) const {
-  mapped.resize(points.size());
-  for (std::size_t first = 0; first < points.size(); first += axes_.size()) {
-    for (int j = 0; j < dimension(); ++j) mapped[first + j] = to_user(j, points[first + j]);
+void check_box(const Box& box) {
+  const int d = box.dimension();
+  if (d < 1 || d > kMostVariables) {
+    throw InputError(fmt::format("there are {} variables; allowed: 1 to {}", d, kMostVariables));
   }
-}
-
-std::vector<double> Box::from_user(std::span<const double> start) const {
-  if (!start.empty() && start.size() != axes_.size()) {
-    throw InputError(fmt::format("start has {} numbers; allowed: {}, one per variable",
-                                 start.size(), axes_.size()));
-  }
-  std::vector<double> point;
-  for (std::size_t j = 0; j < start.size(); ++j) {
-    const Axis& axis = axes_[j];
-    const std::vector<double>& values = variables_[j].values;
-    const auto level = std::ranges::find(values, start[j]);
-    if (values.empty() ? !(start[j] >= axis.lower && start[j] <= axis.upper)
-                       : level == values.end()) {
-      throw InputError(fmt::format("start is {} for variable {}; allowed: {}", start[j], j + 1,
-                                   values.empty() ? fmt::format("{} to {}", axis.lower, axis.upper)
-                                                  : fmt::to_string(fmt::join(values, ", "))));
-    }
-    if (values.size() > 1) {
-      point.push_back(position_of_level(static_cast<int>(level - values.begin()), axis.levels));
-    } else {
-      point.push_back(axis.unit > 0 ? (start[j] - axis.centre) / axis.unit : 0);
+  check_length("start", box.start, d);
+  check_length("step", box.step, d);
+  for (int j = 0; j < d; ++j) {
+    check_variable(box.variables[j], j + 1, !box.start.empty());
+    if (!box.start.empty()) check_start(box.variables[j], j + 1, box.start[j]);
+    if (!box.step.empty() && !(box.step[j] >= kSmallestStep && in_range(box.step[j]))) {
+      throw InputError(fmt::format("step is {} for variable {}; allowed: a number from {} to {}",
+                                   box.step[j], j + 1, kSmallestStep, kLargestCoordinate));
     }
   }
-  return point;
 }
 
 }  // namespace cmatune

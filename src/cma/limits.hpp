@@ -4,8 +4,13 @@
 
 namespace cmatune {
 
-/// The CMA-ES works in [−kBound, kBound]^d. Any other box is mapped onto that one.
+/// Step sizes are stated for the box [−kBound, kBound]^d, which is BBOB's.
 constexpr double kBound = 5;
+
+constexpr double kLargestCoordinate = 1e300;
+constexpr double kSmallestStep = 1e-300;
+/// Of an integer variable.
+constexpr double kMostLevels = 1e9;
 
 /// Of BBOB problems.
 constexpr int kLargestDimension = 100;

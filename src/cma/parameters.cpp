@@ -84,8 +84,9 @@ std::span<const Parameter> parameters() {
                          kLargestLambda, ParameterKind::integer),
       number<&S::mu_ratio>("mu_ratio", "share of the offspring that become parents", 0.001, 1),
       number<&S::sigma0>("sigma0", "first step size, as a share of the box's width", 1e-12, 10),
-      choice<&S::bound_correction>("bound_correction", "repair of points outside the box",
-                                   {"saturate", "uniform", "cotn", "toroidal", "mirror", "none"}),
+      choice<&S::bound_correction>(
+          "bound_correction", "repair of points outside the box",
+          {"saturate", "uniform", "cotn", "toroidal", "mirror", "none", "project"}),
       flag<&S::active>("active", "negative weights for the worst offspring"),
       flag<&S::elitist>("elitist", "parents compete with their offspring"),
       flag<&S::mirrored>("mirrored", "offspring come in opposite pairs"),
@@ -107,8 +108,23 @@ std::span<const Parameter> parameters() {
       number<&S::growth>("growth", "factor by which ipop and bipop grow the population", 1, 8),
       number<&S::stall_tolerance>("stall_tolerance", "change of the best value that counts as none",
                                   0, 1),
+      choice<&S::precision>("precision", "what the shortest step is measured against",
+                            {"box", "point"}),
+      flag<&S::retreat>("retreat", "a generation that finds nothing falls back to the best point"),
+      number<&S::stagnation>("stagnation", "patience with values that change but do not improve", 0,
+                             1000),
+      number<&S::bipop_cap>("bipop_cap", "most that a small restart spends, over the last large", 0,
+                            1000),
+      number<&S::margin>("margin", "discrete variables that each point changes, at least", 0.001,
+                         100),
+      number<&S::plateau>("plateau", "further generations of equal values that integers get", 0,
+                          1e6),
   };
   return table;
+}
+
+int index_of(const Parameter& parameter) {
+  return static_cast<int>(&parameter - parameters().data());
 }
 
 const Parameter* find_parameter(std::string_view name) {

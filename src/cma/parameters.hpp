@@ -35,6 +35,9 @@ struct Parameter {
 std::span<const Parameter> parameters();
 constexpr int kPaperParameterCount = 15;
 
+/// Its position in `parameters()`.
+int index_of(const Parameter& parameter);
+
 /// Ignores letter case. Null if there is none.
 const Parameter* find_parameter(std::string_view name);
 

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "cma/limits.hpp"
+#include "cma/strategy.hpp"
 #include "simd/scalar.hpp"
 
 namespace cmatune {
@@ -16,15 +17,23 @@ double first_sigma(const Settings& settings) { return 2 * kBound * settings.sigm
 
 }  // namespace
 
-RestartPlan::RestartPlan(const Settings& effective, Stream run)
+RestartPlan::RestartPlan(const Settings& effective, Stream run, bool has_start)
     : segment_{0, *effective.lambda, first_sigma(effective), 0, run},
-      large_lambda_(segment_.lambda) {}
+      large_lambda_(segment_.lambda) {
+  // The (1+1)-CMA-ES evaluates its mean anyway.
+  if (has_start && !is_one_plus_one(effective)) segment_ = {0, 1, 0, 0, run};
+}
 
-bool RestartPlan::restart(const Settings& effective, std::int64_t used) {
+bool RestartPlan::advance(const Settings& effective, std::int64_t used, double last_best) {
+  if (segment_.sigma == 0) {
+    segment_ = {0, large_lambda_, first_sigma(effective), used, segment_.stream, last_best};
+    return true;
+  }
   if (effective.restart == Restart::none) return false;
   if (effective.restart == Restart::bipop && segment_.restarts > 0) {
     large_lead_ += (in_small_regime_ ? -1 : 1) * (used - segment_.used);
   }
+  if (!in_small_regime_) last_large_spent_ = used - segment_.used;
   in_small_regime_ = large_lead_ > 0;
   if (effective.restart != Restart::same && !in_small_regime_ &&
       large_lambda_ <= kLargestLambdaToGrow) {
@@ -40,6 +49,9 @@ bool RestartPlan::restart(const Settings& effective, std::int64_t used) {
     const int lambda = static_cast<int>(first * scalar::pow(large_lambda_ / (2 * first), u * u));
     segment_.lambda = std::max(2, lambda + lambda % 2);
     segment_.sigma *= scalar::exp(-2 * std::numbers::ln10 * v);
+    if (effective.bipop_cap > 0) {
+      segment_.last_evaluation = used + effective.bipop_cap * last_large_spent_;
+    }
   }
   return true;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include "cmatune/settings.hpp"
 #include "simd/stream.hpp"
@@ -14,17 +15,23 @@ struct Segment {
   double sigma = 0;
   std::int64_t used = 0;  ///< Evaluations that earlier segments spent.
   Stream stream;
+  /// The value of the region's start, if the segment begins there and that is finite.
+  double start_value = std::numeric_limits<double>::infinity();
+  /// It ends with the generation in which the run has spent so many evaluations.
+  double last_evaluation = std::numeric_limits<double>::infinity();
 };
 
 /// The segments of one run: IPOP (Auger and Hansen 2005), BIPOP (Hansen 2009) or neither.
 class RestartPlan {
  public:
-  RestartPlan(const Settings& effective, Stream run);
+  /// A start is evaluated by a segment of its own, of one point and no spread.
+  RestartPlan(const Settings& effective, Stream run, bool has_start = false);
 
   [[nodiscard]] const Segment& segment() const { return segment_; }
 
   /// Goes on to the next segment, the run having spent `used` evaluations. False if there is none.
-  bool restart(const Settings& effective, std::int64_t used);
+  /// `last_best` is the best value of the last generation.
+  bool advance(const Settings& effective, std::int64_t used, double last_best);
 
  private:
   Segment segment_;
@@ -32,6 +39,7 @@ class RestartPlan {
   bool in_small_regime_ = false;
   /// Evaluations spent by large restarts less those spent by small ones.
   std::int64_t large_lead_ = 0;
+  std::int64_t last_large_spent_ = 0;
 };
 
 }  // namespace cmatune

@@ -120,19 +120,25 @@ void set_step_rates(Rates<double>& rates, const Settings& settings, double d) {
 }
 
 void set_schedule(Rates<double>& rates, const Settings& settings, double d) {
-  const double lambda = rates.lambda;
   const double least = settings.step_size == StepSize::tpa ? 2 : 1;
   rates.sequential_cutoff = std::max(least, settings.pairwise ? 2 * rates.mu : rates.mu);
   const double gap = std::floor(0.5 / (d * std::max(rates.c1 + rates.cmu, 1e-6)));
   // The other modules are defined by a factor that is always up to date.
   const bool lazy = !is_one_plus_one(settings) && settings.matrix == Matrix::full;
   rates.decomposition_gap = lazy ? std::max(1.0, gap) : 1;
+}
+
+void set_patience(Rates<double>& rates, const Settings& settings, double d, int discrete) {
+  const double lambda = rates.lambda;
+  const double plateau = std::ceil(settings.plateau * discrete / d);
   rates.flat_rank = std::max(1.0, std::floor(0.6 + lambda / 4));
-  rates.stall_generations = 10 + std::ceil(30 * d / lambda);
+  rates.flat_generations = 2 + plateau;
+  rates.stall_generations = 10 + std::ceil(30 * d / lambda) + plateau;
+  rates.stagnation_period = settings.stagnation * 50 * (1 + d * std::sqrt(d) / lambda);
   rates.generation_limit = 100 + 50 * square(d + 3) / std::sqrt(lambda);
 }
 
-Strategy make_strategy(const Settings& settings, double d, int lambda) {
+Strategy make_strategy(const Settings& settings, double d, int discrete, int lambda) {
   const int mu = parent_count(settings, lambda);
   Strategy strategy{{},
                     unscaled_weights(settings.weights, lambda, mu, settings.active ? lambda : mu)};
@@ -146,6 +152,9 @@ Strategy make_strategy(const Settings& settings, double d, int lambda) {
   set_matrix_rates(rates, settings, d);
   set_step_rates(rates, settings, d);
   set_schedule(rates, settings, d);
+  set_patience(rates, settings, d, discrete);
+  // A larger margin would exceed what three outcomes can share.
+  rates.alpha = 1 / std::max(3.0, settings.margin ? d / *settings.margin : lambda * d);
 
   const double room = 1 - rates.c1 - rates.cmu;
   if (!negative.empty() && rates.cmu > 0 && room > 0) {
@@ -161,25 +170,17 @@ Strategy make_strategy(const Settings& settings, double d, int lambda) {
 
 }  // namespace
 
-Settings effective_settings(Settings settings, int dimension) {
-  if (!settings.lambda) settings.lambda = 4 + static_cast<int>(3 * scalar::log(dimension));
-  if (is_one_plus_one(settings)) {
-    settings.elitist = true;
-    settings.active = settings.mirrored = settings.orthogonal = false;
-    settings.sequential = settings.whitening = false;
-    settings.step_size = StepSize::csa;
-    if (settings.matrix == Matrix::ma) settings.matrix = Matrix::full;
-    if (settings.restart != Restart::none) settings.restart = Restart::same;
-  }
-  if (!settings.mirrored) settings.pairwise = false;
-  if (settings.matrix == Matrix::none) settings.active = false;
-  return settings;
-}
+Strategies::Strategies(const Settings& effective, const Region& region)
+    : settings_(effective),
+      dimension_(static_cast<int>(region.coordinates.size())),
+      discrete_(dimension_ -
+                static_cast<int>(std::ranges::count(region.coordinates, 0, &Coordinate::levels))) {}
 
 const Strategy& Strategies::at(int lambda) {
   auto found = by_lambda_.find(lambda);
   if (found == by_lambda_.end()) {
-    found = by_lambda_.emplace(lambda, make_strategy(settings_, dimension_, lambda)).first;
+    found =
+        by_lambda_.emplace(lambda, make_strategy(settings_, dimension_, discrete_, lambda)).first;
   }
   return found->second;
 }

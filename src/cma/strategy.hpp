@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "cma/region.hpp"
 #include "cmatune/settings.hpp"
 
 namespace cmatune {
@@ -26,8 +27,11 @@ struct Rates {
   T sequential_cutoff;
   T decomposition_gap;
   T flat_rank;
+  T flat_generations;
   T stall_generations;
+  T stagnation_period;
   T generation_limit;
+  T alpha;  ///< The margin.
 };
 
 struct Strategy {
@@ -35,22 +39,26 @@ struct Strategy {
   std::vector<double> weights;  ///< By rank.
 };
 
-/// The settings with λ filled in and with every module off that cannot act beside the others.
-Settings effective_settings(Settings settings, int dimension);
-
 inline bool is_one_plus_one(const Settings& effective) { return effective.lambda == 1; }
+
+/// Whether repaired points get no negative weight. Their steps were not drawn from C, and pushing C
+/// away from them would stall a search whose optimum lies on a bound.
+inline bool withholds_negative_weights(const Settings& effective) {
+  return effective.active && effective.bound_correction != BoundCorrection::none &&
+         effective.bound_correction != BoundCorrection::project;
+}
 
 /// The strategies of one configuration, each computed once.
 class Strategies {
  public:
-  Strategies(const Settings& effective, int dimension)
-      : settings_(effective), dimension_(dimension) {}
+  Strategies(const Settings& effective, const Region& region);
 
   const Strategy& at(int lambda);
 
  private:
   Settings settings_;
   int dimension_;
+  int discrete_;  ///< How many coordinates are.
   std::map<int, Strategy> by_lambda_;
 };
 

@@ -33,8 +33,9 @@ std::string_view changed_key(const UserObjective& a, const UserObjective& b) {
   // Results that were made with failures = "stop" hold none, so they suit any way to treat them.
   if (a.source.failures_rank_last && a.source != b.source) return "failures or timeout";
   if (a.instances != b.instances) return "instances or test_instances";
-  if (a.variables != b.variables) return "lower, upper or variables";
-  if (a.start != b.start) return "start";
+  if (a.box.variables != b.box.variables) return "lower, upper or variables";
+  if (a.box.start != b.box.start) return "start";
+  if (a.box.step != b.box.step) return "step";
   if (a.maximize != b.maximize) return "maximize";
   return a.offsets != b.offsets ? "optimum or targets" : "";
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "base/text.hpp"
 #include "cma/box.hpp"
@@ -60,9 +61,15 @@ const Field& item_for(const Field& field, int variable, int dimension) {
   return field.children[variable];
 }
 
-std::vector<double> read_per_variable(const Field& field, int dimension) {
+/// `infinity` is the one that is allowed too, if any.
+std::vector<double> read_per_variable(const Field& field, int dimension, double infinity = 0) {
   std::vector<double> numbers(dimension);
-  for (int j = 0; j < dimension; ++j) numbers[j] = read_real(item_for(field, j, dimension));
+  for (int j = 0; j < dimension; ++j) {
+    const Field& item = item_for(field, j, dimension);
+    const bool is_open =
+        item.kind == Field::Kind::number && parse_number(item.spelling) == infinity;
+    numbers[j] = is_open ? infinity : read_real(item);
+  }
   return numbers;
 }
 
@@ -77,24 +84,27 @@ Variable read_variable(const Field* kind, double lower, double upper) {
   return Variable::listed(values);
 }
 
-void read_box(const Field& table, int dimension, UserObjective& objective) {
-  const auto bound = [&](const char* key) {
-    return read_per_variable(table.require(key, "a number, or one for each variable"), dimension);
+Box read_box(const Field& table, int dimension) {
+  const auto bound = [&](const char* key, double infinity) {
+    const Field& field = table.require(key, "a number, or one for each variable");
+    return read_per_variable(field, dimension, infinity);
   };
-  const std::vector<double> lower = bound("lower");
-  const std::vector<double> upper = bound("upper");
+  const std::vector<double> lower = bound("lower", -INFINITY);
+  const std::vector<double> upper = bound("upper", INFINITY);
   const Field* kinds = table.find("variables");
+  Box box;
   for (int j = 0; j < dimension; ++j) {
     const Field* kind = kinds ? &item_for(*kinds, j, dimension) : nullptr;
-    objective.variables.push_back(read_variable(kind, lower[j], upper[j]));
+    box.variables.push_back(read_variable(kind, lower[j], upper[j]));
   }
-  if (const Field* start = table.find("start"))
-    objective.start = read_per_variable(*start, dimension);
+  if (const Field* start = table.find("start")) box.start = read_per_variable(*start, dimension);
+  if (const Field* step = table.find("step")) box.step = read_per_variable(*step, dimension);
   try {
-    std::ignore = Box(objective.variables).from_user(objective.start);
+    check_box(box);
   } catch (const InputError& error) {
     table.fail(fmt::format("is wrong: {}", error.what()));
   }
+  return box;
 }
 
 double read_optimum(const Field& field, int instance) {
@@ -108,16 +118,16 @@ double read_optimum(const Field& field, int instance) {
 }  // namespace
 
 std::span<const std::string_view> objective_keys() {
-  static constexpr std::array<std::string_view, 12> kKeys{
-      "command", "library",  "per_point", "lower",   "upper",   "variables",
-      "start",   "maximize", "optimum",   "timeout", "retries", "failures"};
+  static constexpr std::array<std::string_view, 13> kKeys{
+      "command", "library",  "per_point", "lower",   "upper",   "variables", "start",
+      "step",    "maximize", "optimum",   "timeout", "retries", "failures"};
   return kKeys;
 }
 
 UserObjective read_objective(const Field& table, int dimension, std::vector<int> instances,
                              const std::filesystem::path& folder) {
-  UserObjective objective{read_source(table, folder), std::move(instances)};
-  read_box(table, dimension, objective);
+  UserObjective objective{read_source(table, folder), std::move(instances),
+                          read_box(table, dimension)};
   if (const Field* field = table.find("maximize")) objective.maximize = field->flag();
   if (const Field* optimum = table.find("optimum")) {
     for (const int instance : objective.instances) {

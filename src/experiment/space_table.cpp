@@ -89,8 +89,8 @@ SpaceEntry read_entry(const Field& field, const Parameter& parameter) {
 
 /// Marks each parameter whose value decides, at any remove, whether `parameter` is active.
 void mark_parents(const Space& space, const Parameter& parameter, std::vector<bool>& marked) {
-  const std::span<const Domain> when = space.entries[index_of(parameter)].when;
-  for (const auto conditions : {when, obstacles(parameter)}) {
+  const std::vector<Domain>& when = space.entries[index_of(parameter)].when;
+  for (const auto& conditions : {when, obstacle_conditions(parameter)}) {
     for (const Domain& condition : conditions) {
       if (marked[index_of(*condition.parameter)]) continue;
       marked[index_of(*condition.parameter)] = true;
@@ -114,8 +114,11 @@ void refuse_if_idle(const Space& space, const Parameter& parameter, const Field&
   for (const Domain& condition : entry.when) {
     needs.push_back(fmt::format("{} is {}", condition.parameter->name, describe(condition)));
   }
-  for (const Domain& obstacle : obstacles(parameter)) {
-    needs.push_back(fmt::format("{} is not {}", obstacle.parameter->name, describe(obstacle)));
+  for (const auto& [when, unless] : obstacles(parameter)) {
+    const std::string clear = fmt::format("{} is not {}", when.parameter->name, describe(when));
+    needs.push_back(!unless ? clear
+                            : fmt::format("({} or {} is {})", clear, unless->parameter->name,
+                                          describe(*unless)));
   }
   field.fail(fmt::format("is {}, but never matters in this space: it does only when {}",
                          field.shown(), fmt::join(needs, " and ")));

@@ -18,7 +18,8 @@ namespace {
 /// The options go through the experiment file's reader, so that they have the same limits.
 Experiment experiment_of(const TunedFunction& function, const std::vector<Variable>& variables,
                          const TuningOptions& options) {
-  std::ignore = Box(variables).from_user(options.start);
+  const Box box{variables, options.start, options.step};
+  check_box(box);
   std::string aims;
   if (options.optimum) aims += fmt::format("optimum = {:.17e}\n", *options.optimum);
   if (!options.targets.empty())
@@ -35,8 +36,7 @@ Experiment experiment_of(const TunedFunction& function, const std::vector<Variab
   experiment.seed = options.seed;
   UserObjective& objective = experiment.problems.front().problem.user.value();
   objective.source = {.kind = ObjectiveSource::Kind::callable, .callable = function};
-  objective.variables = variables;
-  objective.start = options.start;
+  objective.box = box;
   return experiment;
 }
 

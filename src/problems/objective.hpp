@@ -12,7 +12,7 @@ namespace cmatune {
 
 /// Points of several runs, one run per lane. The arrays are aligned for vector loads.
 struct PointBatch {
-  const double* x;  ///< [point][coordinate][lane], in the CMA-ES's box [−5, 5]^d
+  const double* x;  ///< [point][coordinate][lane], in the user's units
   double* values;   ///< [point][lane]
   int points;
   /// [lane]: how many leading points the lane needs, a whole number that may be under 0 or over

@@ -73,22 +73,19 @@ Goal goal_of(const Problem& problem, int case_index) {
 }
 
 Box box_of(const Problem& problem) {
-  return Box(problem.user ? problem.user->variables
-                          : std::vector(problem.dimension, Variable::real(-kBound, kBound)));
+  if (problem.user) return problem.user->box;
+  return {std::vector(problem.dimension, Variable::real(-kBound, kBound))};
 }
 
-std::vector<double> start_of(const Problem& problem) {
-  return problem.user ? box_of(problem).from_user(problem.user->start) : std::vector<double>{};
-}
+Settings auto_settings(const Problem& /*problem*/) { return auto_settings(); }
 
-SearchSpec search_spec(const Problem& problem, int case_index, const Settings& settings,
-                       Stream stream) {
+MinimizerSpec minimizer_spec(const Problem& problem, int case_index, const Settings& settings,
+                             Stream stream) {
   return {
+      .box = box_of(problem),
       .settings = settings,
-      .levels = box_of(problem).levels(),
       .stream = stream,
       .budget = problem.budget,
-      .start = start_of(problem),
       .value_scale = has_goals(problem) ? goal_of(problem, case_index).value_scale : std::nullopt};
 }
 

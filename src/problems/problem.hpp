@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cma/box.hpp"
-#include "cma/search.hpp"
+#include "cma/minimizer.hpp"
 #include "problems/user/user_objective.hpp"
 
 namespace cmatune {
@@ -57,11 +56,12 @@ Goal goal_of(const Problem& problem, int case_index);
 inline double sign_of(const Problem& problem) { return problem.user ? problem.user->sign() : 1; }
 
 Box box_of(const Problem& problem);
-/// In the CMA-ES's box; empty if runs start anywhere.
-std::vector<double> start_of(const Problem& problem);
+
+/// What `minimize` runs when it is given no settings.
+Settings auto_settings(const Problem& problem);
 
 /// A single run, the same as one of the scorer's on that stream.
-SearchSpec search_spec(const Problem& problem, int case_index, const Settings& settings,
-                       Stream stream);
+MinimizerSpec minimizer_spec(const Problem& problem, int case_index, const Settings& settings,
+                             Stream stream);
 
 }  // namespace cmatune

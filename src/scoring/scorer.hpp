@@ -33,14 +33,15 @@ struct RunResults {
   int solved = 0;
 };
 
-/// Everything that happened in one run. Points are in the CMA-ES's box.
+/// Everything that happened in one run.
 struct RunTrace {
   struct Improvement {
     std::int64_t evaluation;
-    double value;  ///< Less the goal's offset.
-    std::vector<double> x;
+    double value;           ///< Less the goal's offset.
+    std::vector<double> x;  ///< In the user's units.
   };
-  /// The distribution that a generation was drawn from, and what came of it.
+  /// The distribution that a generation was drawn from, with the box as [−5, 5]^d, and what came of
+  /// it.
   struct Generation {
     int restarts;
     int lambda;

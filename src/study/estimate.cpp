@@ -46,10 +46,16 @@ std::vector<Candidate> drawn_candidates(TunerSpec spec, std::int64_t count) {
 RunCost time_objective(const Problem& problem, Stream stream, double seconds) {
   constexpr double kTypicalTraceBytes = 100;
   PointEvaluator evaluate(problem, 0, active_isa());
+  const Frame frame(box_of(problem), Precision::box);
   Random random(stream);
   const auto seconds_for = [&](std::size_t count) {
     std::vector<double> points(count * problem.dimension);
-    for (double& x : points) x = kBound * (2 * random.uniform() - 1);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const Coordinate& c = frame.region().coordinates[i % problem.dimension];
+      points[i] =
+          std::clamp(c.centre + kBound * c.unit * (2 * random.uniform() - 1), c.lower, c.upper);
+    }
+    frame.to_user(points, points);
     const double start = clock_seconds();
     evaluate(points);
     return clock_seconds() - start;

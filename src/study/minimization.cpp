@@ -28,9 +28,8 @@ class EvaluationWorker final : public Worker {
 
 Minimization::Minimization(const Problem& problem, int case_index, const Settings& settings,
                            Stream stream, EvaluationLog& log, Watcher watcher)
-    : box_(box_of(problem)),
-      sign_(sign_of(problem)),
-      search_(make_search(search_spec(problem, case_index, settings, stream))),
+    : sign_(sign_of(problem)),
+      search_(minimizer_spec(problem, case_index, settings, stream)),
       log_(log),
       watcher_(std::move(watcher)) {
   if (has_goals(problem)) goal_ = goal_of(problem, case_index);
@@ -42,18 +41,18 @@ void Minimization::advance() {
 }
 
 void Minimization::ask() {
-  const std::span<const double> points = search_->ask();
+  const std::span<const double> points = search_.ask();
   const bool on_target =
       goal_ && best_ && sign_ * best_->value - goal_->offset <= goal_->targets.back();
   complete_ = points.empty() || on_target;
   if (complete_) return;
-  const std::size_t d = box_.dimension();
+  const std::size_t d = search_.dimension();
   batch_.resize(points.size() / d);
   for (std::size_t i = 0; i < batch_.size(); ++i) {
     Evaluation& evaluation = batch_[i];
     evaluation.number = evaluations_ + static_cast<std::int64_t>(i) + 1;
-    evaluation.restarts = search_->restarts();
-    box_.to_user(points.subspan(i * d, d), evaluation.x);
+    evaluation.restarts = search_.restarts();
+    evaluation.x.assign(&points[i * d], &points[i * d] + d);
     if (!log_.recall(evaluation)) unsent_.push_back(i);
   }
   missing_ = unsent_.size();
@@ -67,7 +66,7 @@ void Minimization::tell() {
     if (std::isfinite(value) && (!best_ || value < sign_ * best_->value)) best_ = evaluation;
   }
   evaluations_ += std::ssize(batch_);
-  search_->tell(values);
+  search_.tell(values);
 }
 
 // Slow points go one by one, so that each is saved at once. Quick ones are not worth waking
@@ -83,10 +82,10 @@ std::optional<Task> Minimization::next_task() {
   const auto end = unsent_.begin() + static_cast<long>(std::min(points_per_task(), unsent_.size()));
   std::vector<std::size_t> indices(unsent_.begin(), end);
   unsent_.erase(unsent_.begin(), end);
-  const std::size_t d = box_.dimension();
+  const std::size_t d = search_.dimension();
   std::vector<double> points;
   for (const std::size_t i : indices) {
-    const std::span<const double> point = search_->ask().subspan(i * d, d);
+    const std::span<const double> point = search_.ask().subspan(i * d, d);
     points.insert(points.end(), point.begin(), point.end());
   }
   return Task{.request = encode(points),

@@ -7,8 +7,6 @@
 #include <span>
 #include <vector>
 
-#include "cma/box.hpp"
-#include "cma/search.hpp"
 #include "parallel/work.hpp"
 #include "problems/problem.hpp"
 
@@ -62,10 +60,9 @@ class Minimization final : public Coordinator {
   [[nodiscard]] std::size_t points_per_task() const;
   void take(std::span<const std::size_t> indices, std::string_view reply);
 
-  Box box_;
   double sign_;
   std::optional<Goal> goal_;
-  std::unique_ptr<Search> search_;
+  Minimizer search_;
   EvaluationLog& log_;
   Watcher watcher_;
   std::vector<Evaluation> batch_;

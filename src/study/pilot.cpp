@@ -206,15 +206,14 @@ PilotWorker::PilotWorker(const Experiment& experiment) : problems_(scored_proble
 Bytes PilotWorker::work(Decoder task, const Heartbeat& heartbeat) {
   const auto order = task.read<PilotOrder>();
   const Problem& problem = problems_[order.scored_problem];
-  const auto search = make_search(search_spec(problem, order.case_index, {}, order.stream));
+  Minimizer search(minimizer_spec(problem, order.case_index, {}, order.stream));
   const std::pair wanted(order.scored_problem, order.case_index);
   if (std::exchange(problem_and_case_, wanted) != wanted || !evaluator_) {
     evaluator_.emplace(problem, order.case_index, active_isa());
   }
   PointEvaluator& evaluate = *evaluator_;
   double first = NAN;
-  double best = NAN;
-  for (auto points = search->ask(); !points.empty(); points = search->ask()) {
+  for (auto points = search.ask(); !points.empty(); points = search.ask()) {
     const std::size_t step = order.until_finite ? problem.dimension : points.size();
     std::vector<double> values;
     for (std::size_t next = 0; next < points.size(); next += step) {
@@ -223,11 +222,12 @@ Bytes PilotWorker::work(Decoder task, const Heartbeat& heartbeat) {
         if (!std::isfinite(value)) continue;
         if (order.until_finite) return encode(value, value);
         if (std::isnan(first)) first = value;
-        best = std::fmin(best, value);
       }
     }
-    search->tell(values);
+    search.tell(values);
   }
+  const std::optional<BestPoint>& found = search.best();
+  const double best = found ? found->value : NAN;
   return encode(sign_of(problem) * first, sign_of(problem) * best);
 }
 

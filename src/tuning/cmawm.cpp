@@ -15,7 +15,8 @@ class MarginTuner final : public FullRunsTuner {
   MarginTuner(const TunerSpec& spec, const Settings& settings) : FullRunsTuner(spec) {
     SearchSpec search{.settings = settings, .stream = spec.stream, .breakdown_only = true};
     search.settings.restart = Restart::same;
-    for (const Axis& axis : coordinates().axes()) search.levels.push_back(margin_levels(axis));
+    for (const Axis& axis : coordinates().axes())
+      search.region.coordinates.push_back({margin_levels(axis)});
     search_ = make_search(search);
   }
 

@@ -1,5 +1,4 @@
-// The built-in spaces, and which parameters switch others off.
-#include <algorithm>
+// The built-in spaces.
 #include <initializer_list>
 
 #include "tuning/space.hpp"
@@ -18,13 +17,6 @@ Domain numbers_of(std::string_view name, std::vector<Value> values) {
   return {find_parameter(name), std::move(values)};
 }
 
-Domain words_of(std::string_view name, std::initializer_list<std::string_view> words) {
-  Domain domain{find_parameter(name)};
-  for (const auto word : words) domain.list.push_back(parse_value(*domain.parameter, word));
-  std::ranges::sort(domain.list);
-  return domain;
-}
-
 Domain every_choice_of(std::string_view name) {
   Domain domain{find_parameter(name)};
   for (std::size_t i = 0; i < domain.parameter->choices.size(); ++i) domain.list.emplace_back(i);
@@ -35,21 +27,6 @@ std::vector<SpaceEntry> replaced(std::vector<SpaceEntry> entries,
                                  std::initializer_list<Domain> domains) {
   for (const Domain& domain : domains) entries[index_of(*domain.parameter)].domain = domain;
   return entries;
-}
-
-std::vector<std::vector<Domain>> obstacle_table() {
-  std::vector<std::vector<Domain>> table(parameters().size());
-  const auto disables = [&](const Domain& obstacle, std::initializer_list<std::string_view> names) {
-    for (const auto name : names) table[index_of(*find_parameter(name))].push_back(obstacle);
-  };
-  disables(words_of("mirrored", {"false"}), {"pairwise"});
-  disables(words_of("restart", {"none", "same"}), {"growth"});
-  disables(words_of("matrix", {"none"}), {"c1", "cmu", "active"});
-  disables(words_of("matrix", {"ma", "none"}), {"cc"});
-  disables(numbers_of("lambda", {1}),
-           {"cmu", "mu_ratio", "active", "elitist", "mirrored", "orthogonal", "weights",
-            "step_size", "pairwise", "sequential", "whitening", "growth"});
-  return table;
 }
 
 }  // namespace
@@ -84,11 +61,6 @@ std::vector<SpaceEntry> extended_entries() {
        range_of("damping", 0.3, 10, true), every_choice_of("matrix"), every_choice_of("sampler"),
        every_choice_of("pairwise"), every_choice_of("sequential"), every_choice_of("whitening"),
        range_of("growth", 1, 4, true), range_of("stall_tolerance", 1e-12, 0.1, true)});
-}
-
-std::span<const Domain> obstacles(const Parameter& parameter) {
-  static const std::vector<std::vector<Domain>> table = obstacle_table();
-  return table[index_of(parameter)];
 }
 
 }  // namespace cmatune

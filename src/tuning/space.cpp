@@ -10,10 +10,6 @@ namespace {
 
 Value default_of(const Parameter& parameter) { return parameter.get(Settings{}); }
 
-bool holds(const Domain& condition, const Settings& settings) {
-  return condition.contains(condition.parameter->get(settings));
-}
-
 /// Whether something can be true, and whether it can be false, somewhere in a space.
 struct Outcomes {
   bool can_hold = false;
@@ -42,8 +38,12 @@ class Activity {
       const Outcomes met = of(condition);
       active = {active.can_hold && met.can_hold, active.can_fail || met.can_fail};
     }
-    for (const Domain& obstacle : obstacles(parameter)) {
-      const Outcomes met = of(obstacle);
+    for (const auto& [when, unless] : obstacles(parameter)) {
+      Outcomes met = of(when);
+      if (unless) {
+        const Outcomes lifted = of(*unless);
+        met = {met.can_hold && lifted.can_fail, met.can_fail || lifted.can_hold};
+      }
       active = {active.can_hold && met.can_fail, active.can_fail || met.can_hold};
     }
     known = active;
@@ -69,29 +69,10 @@ class Activity {
 
 }  // namespace
 
-bool Domain::contains(Value value) const {
-  if (!list.empty()) return std::ranges::binary_search(list, value);
-  return value && *value >= min && *value <= max;
-}
-
-int Domain::levels() const {
-  if (!list.empty()) return static_cast<int>(list.size());
-  return parameter->kind == ParameterKind::real ? 0 : static_cast<int>(max - min) + 1;
-}
-
-int index_of(const Parameter& parameter) {
-  return static_cast<int>(&parameter - parameters().data());
-}
-
-bool has_effect(const Parameter& parameter, const Settings& settings) {
-  return std::ranges::none_of(obstacles(parameter),
-                              [&](const Domain& obstacle) { return holds(obstacle, settings); });
-}
-
 bool is_active(const Space& space, const Parameter& parameter, const Settings& settings) {
   return has_effect(parameter, settings) &&
          std::ranges::all_of(space.entries[index_of(parameter)].when,
-                             [&](const Domain& condition) { return holds(condition, settings); });
+                             [&](const Domain& condition) { return condition.holds(settings); });
 }
 
 Settings without_inactive(const Space& space, Settings settings) {

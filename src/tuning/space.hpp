@@ -5,26 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "cma/parameters.hpp"
+#include "cma/obstacles.hpp"
 #include "cmatune/settings.hpp"
 
 namespace cmatune {
-
-/// Some values of one parameter: a list, or else a range with both ends included.
-struct Domain {
-  const Parameter* parameter = nullptr;
-  /// Sorted, with the default first if it depends on the dimension.
-  std::vector<Value> list;
-  double min = 0;
-  double max = 0;
-  bool log = false;
-
-  [[nodiscard]] bool contains(Value value) const;
-  /// How many values it holds; 0 for a range of real numbers.
-  [[nodiscard]] int levels() const;
-
-  bool operator==(const Domain&) const = default;
-};
 
 struct SpaceEntry {
   Domain domain;
@@ -47,15 +31,6 @@ struct Space {
 
   bool operator==(const Space&) const = default;
 };
-
-/// The position of a parameter in `parameters()` and in `Space::entries`.
-int index_of(const Parameter& parameter);
-
-/// Values of other parameters, under each of which the CMA-ES ignores this one.
-std::span<const Domain> obstacles(const Parameter& parameter);
-
-/// Whether the CMA-ES reads the parameter under these settings. `growth` needs ipop or bipop, say.
-bool has_effect(const Parameter& parameter, const Settings& settings);
 
 /// Whether the parameter has an effect and its `when` holds.
 bool is_active(const Space& space, const Parameter& parameter, const Settings& settings);

@@ -35,7 +35,16 @@ double rosenbrock(const Point& x) {
 double slope(const Point& x) { return x[0]; }
 
 SearchSpec continuous_spec(const Settings& settings, int dimension, std::uint64_t seed) {
-  return {.settings = settings, .levels = std::vector<int>(dimension), .stream = Stream(seed)};
+  return {
+      .settings = settings, .region = {std::vector<Coordinate>(dimension)}, .stream = Stream(seed)};
+}
+
+std::unique_ptr<Search> search_from_origin(const Settings& settings, int dimension) {
+  SearchSpec spec = continuous_spec(settings, dimension);
+  spec.region.start.assign(dimension, 0);
+  std::unique_ptr<Search> search = make_search(spec);
+  search->tell(std::vector<double>{NAN});
+  return search;
 }
 
 std::vector<Point> asked_points(Search& search) {

@@ -22,6 +22,9 @@ double slope(const Point& x);
 
 SearchSpec continuous_spec(const Settings& settings, int dimension, std::uint64_t seed = 1);
 
+/// At its first generation; the origin itself gave no value.
+std::unique_ptr<Search> search_from_origin(const Settings& settings, int dimension);
+
 std::vector<Point> asked_points(Search& search);
 
 /// Asks and tells once, and gives the values.

@@ -45,7 +45,7 @@ TEST(Margin, HoldsOnAThresholdWithAVanishingStep) {
 
 TEST(Margin, KeepsOtherLevelsWithinReachAfterConvergence) {
   SearchSpec spec = continuous_spec({.restart = Restart::same}, 4);
-  spec.levels = {0, 0, 9, 2};
+  spec.region.coordinates = {{0}, {0}, {9}, {2}};
   spec.breakdown_only = true;
   const auto search = make_search(spec);
   const auto mixed = [](const Point& x) {

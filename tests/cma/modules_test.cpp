@@ -25,9 +25,7 @@ std::unique_ptr<Search> isotropic(Settings settings, int dimension) {
   settings.sigma0 = 0.1;
   settings.bound_correction = BoundCorrection::none;
   settings.matrix = Matrix::none;
-  SearchSpec spec = continuous_spec(settings, dimension);
-  spec.start.assign(dimension, 0);
-  return make_search(spec);
+  return search_from_origin(settings, dimension);
 }
 
 double log_sigma(const Search& search) { return std::log(search.distribution().sigma); }
@@ -164,13 +162,13 @@ TEST(Selection, SequentialEndsAGenerationAtItsFirstImprovementPastMu) {
 
 TEST(OnePlusOne, FollowsTheSuccessRuleAndLearnsOnlyFromSuccess) {
   SearchSpec spec = continuous_spec({.lambda = 1, .sigma0 = 0.1}, 2);
-  spec.start = {0, 0};
+  spec.region.start = {0, 0};
   const auto search = make_search(spec);
-  EXPECT_EQ(asked_points(*search), std::vector<Point>{spec.start});
+  EXPECT_EQ(asked_points(*search), std::vector<Point>{spec.region.start});
   search->tell(std::vector<double>{5});
   search->tell(std::vector<double>{6});
   const SearchDistribution failed = search->distribution();
-  EXPECT_EQ(failed.mean, spec.start);
+  EXPECT_EQ(failed.mean, spec.region.start);
   EXPECT_EQ(failed.covariance, (Point{1, 0, 0, 1}));
   const double rate = 2.0 / 11 * 11 / 12;
   EXPECT_NEAR(std::log(failed.sigma), (rate - 2.0 / 11) / (1 - 2.0 / 11) / 2, 1e-12);

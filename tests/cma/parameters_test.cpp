@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "cma/obstacles.hpp"
 #include "cma/strategy.hpp"
 #include "cmatune/error.hpp"
 #include "support/random_settings.hpp"
@@ -40,7 +41,7 @@ TEST(Parameters, RefusalsNameTheValueAndWhatIsAllowed) {
 
 TEST(Strategy, ParentsFollowTheRatioAndKeepItAtRestarts) {
   const auto mu = [](int first, double ratio, int lambda) {
-    return Strategies({.lambda = first, .mu_ratio = ratio}, 2).at(lambda).rates.mu;
+    return Strategies({.lambda = first, .mu_ratio = ratio}, {{{}, {}}}).at(lambda).rates.mu;
   };
   EXPECT_EQ(mu(10, 0.3, 10), 3);
   EXPECT_EQ(mu(10, 0.7, 10), 7);

@@ -14,7 +14,7 @@ namespace {
 std::vector<int> lambdas(const Settings& settings, int count) {
   RestartPlan plan(settings, Stream(1));
   std::vector<int> sizes{plan.segment().lambda};
-  while (std::ssize(sizes) < count && plan.restart(settings, 100 * std::ssize(sizes))) {
+  while (std::ssize(sizes) < count && plan.advance(settings, 100 * std::ssize(sizes), 0)) {
     sizes.push_back(plan.segment().lambda);
   }
   return sizes;
@@ -39,12 +39,12 @@ TEST(Restarts, BipopBalancesLargeAndSmall) {
   RestartPlan plan(settings, Stream(1));
   std::int64_t used = 1000;
   for (const int large : {12, 24, 48, 96}) {
-    plan.restart(settings, used);
+    plan.advance(settings, used, 0);
     EXPECT_EQ(plan.segment().lambda, large);
     EXPECT_EQ(plan.segment().sigma, 2);
     used += 300;
     for (int small = 0; small < 3; ++small, used += 100) {
-      plan.restart(settings, used);
+      plan.advance(settings, used, 0);
       const Segment& segment = plan.segment();
       EXPECT_TRUE(segment.lambda >= 6 && segment.lambda <= large / 2 && segment.lambda % 2 == 0);
       EXPECT_TRUE(segment.sigma >= 0.02 && segment.sigma < 2);
@@ -87,7 +87,7 @@ TEST(Search, KeepsBudgetAndBoxWithAnySettingsAndGivesTheSameBitsEverywhere) {
     SearchSpec spec = continuous_spec(random_settings(random), 1 + random.below(11), trial);
     SCOPED_TRACE(describe(spec.settings));
     spec.budget = 1 + random.below(400);
-    spec.levels[0] = trial % 3 == 0 ? 2 + random.below(20) : 0;
+    spec.region.coordinates[0].levels = trial % 3 == 0 ? 2 + random.below(20) : 0;
     const auto search = make_search(spec);
     const auto portable = make_search(spec, Isa::portable);
     const double bound = spec.settings.bound_correction == BoundCorrection::none ? 1e200 : 5;

@@ -18,9 +18,7 @@ std::vector<Point> first_points(Settings settings, int dimension) {
     settings.sigma0 = 0.1;
     settings.bound_correction = BoundCorrection::none;
   }
-  SearchSpec spec = continuous_spec(settings, dimension);
-  spec.start.assign(dimension, 0);
-  return asked_points(*make_search(spec));
+  return asked_points(*search_from_origin(settings, dimension));
 }
 
 double product(const Point& a, const Point& b) {
@@ -47,11 +45,14 @@ TEST(Sampling, OrthogonalBlocksKeepTheirLengths) {
 }
 
 TEST(Sampling, ThresholdMirrorsShortSteps) {
+  // The start has taken one evaluation of the budget.
+  const double threshold = 2 * std::pow(1 - 1.0 / kLargestBudget, 0.995);
   const auto plain = first_points({.lambda = 40}, 4);
   const auto points = first_points({.lambda = 40, .threshold = true}, 4);
   for (int i = 0; i < 40; ++i) {
     const double length = std::sqrt(sphere(plain[i]));
-    EXPECT_NEAR(std::sqrt(sphere(points[i])), length < 2 ? 4 - length : length, 1e-12);
+    EXPECT_NEAR(std::sqrt(sphere(points[i])), length < threshold ? 2 * threshold - length : length,
+                1e-12);
   }
 }
 

@@ -19,6 +19,7 @@ using Eigen::VectorXd;
 struct Rated {
   VectorXd x;
   double value;
+  bool repaired;
 };
 
 class Textbook {
@@ -61,17 +62,23 @@ class Textbook {
     const VectorXd m = Eigen::Map<const VectorXd>(before.mean.data(), d);
     MatrixXd c = Eigen::Map<const MatrixXd>(before.covariance.data(), d, d);
     const MatrixXd whitener = whitener_of(c);
+    std::vector<Rated> losers = take_losers(pool);
     if (s_.elitist) pool.insert(pool.end(), elites_.begin(), elites_.end());
-    std::stable_sort(pool.begin(), pool.end(), [](auto& a, auto& b) { return a.value < b.value; });
+    const auto by_value = [](auto& a, auto& b) { return a.value < b.value; };
+    std::ranges::stable_sort(pool, by_value);
+    std::ranges::stable_sort(losers, by_value);
+    pool.insert(pool.end(), losers.begin(), losers.end());
     elites_.assign(pool.begin(), pool.begin() + mu_);
 
     VectorXd delta = VectorXd::Zero(d);
     MatrixXd rank_mu = MatrixXd::Zero(d, d);
+    VectorXd w = w_;
     for (int i = 0; i < lambda_; ++i) {
+      if (pool[i].repaired) w[i] = std::max(w[i], 0.0);
       const VectorXd y = (pool[i].x - m) / before.sigma;
-      if (i < mu_) delta += w_[i] * y;
+      if (i < mu_) delta += w[i] * y;
       if (y.isZero(0)) continue;
-      rank_mu += w_[i] * (w_[i] < 0 ? d_ / (whitener * y).squaredNorm() : 1) * y * y.transpose();
+      rank_mu += w[i] * (w[i] < 0 ? d_ / (whitener * y).squaredNorm() : 1) * y * y.transpose();
     }
     ++t_;
     const double chi = std::sqrt(d_) * (1 - 1 / (4 * d_) + 1 / (21 * d_ * d_));
@@ -82,10 +89,10 @@ class Textbook {
     if (s_.matrix == Matrix::ma) {
       const MatrixXd one = MatrixXd::Identity(d, d);
       transform_ *= one + c1_ / 2 * (ps_ * ps_.transpose() - one) +
-                    cmu_ / 2 * (whitener * rank_mu * whitener.transpose() - w_.sum() * one);
+                    cmu_ / 2 * (whitener * rank_mu * whitener.transpose() - w.sum() * one);
       c = transform_ * transform_.transpose();
     } else if (s_.matrix != Matrix::none) {
-      c = (1 + c1_ * (1 - h) * cc_ * (2 - cc_) - c1_ - cmu_ * w_.sum()) * c +
+      c = (1 + c1_ * (1 - h) * cc_ * (2 - cc_) - c1_ - cmu_ * w.sum()) * c +
           c1_ * pc_ * pc_.transpose() + cmu_ * rank_mu;
     }
     if (s_.matrix == Matrix::separable) c = MatrixXd(c.diagonal().asDiagonal());
@@ -97,12 +104,34 @@ class Textbook {
             {c.data(), c.data() + c.size()}};
   }
 
+  /// Where the points were drawn, before any repair. Call it before `update`.
+  VectorXd drawn(const SearchDistribution& before, const VectorXd& z) {
+    const MatrixXd c = Eigen::Map<const MatrixXd>(before.covariance.data(), z.size(), z.size());
+    if (decomposes_now()) factor_ = c.llt().matrixL();
+    return Eigen::Map<const VectorXd>(before.mean.data(), z.size()) + before.sigma * factor_ * z;
+  }
+
  private:
+  [[nodiscard]] bool decomposes_now() const {
+    if (d_ < 10 || s_.matrix != Matrix::full) return true;
+    return t_ % std::max(1, static_cast<int>(0.5 / (d_ * (c1_ + cmu_)))) == 0;
+  }
+
+  std::vector<Rated> take_losers(std::vector<Rated>& offspring) const {
+    std::vector<Rated> losers;
+    for (std::size_t i = 0; s_.pairwise && i + 1 < offspring.size(); ++i) {
+      const auto loser =
+          offspring.begin() + i + (offspring[i + 1].value < offspring[i].value ? 0 : 1);
+      losers.push_back(*loser);
+      offspring.erase(loser);
+    }
+    return losers;
+  }
+
   MatrixXd whitener_of(const MatrixXd& c) {
     if (s_.matrix == Matrix::ma) return transform_.inverse();
     if (s_.matrix != Matrix::full) return MatrixXd(c.llt().matrixL()).inverse();
-    const int gap = d_ < 10 ? 1 : std::max(1, static_cast<int>(0.5 / (d_ * (c1_ + cmu_))));
-    if (t_ % gap == 0) root_ = Eigen::SelfAdjointEigenSolver<MatrixXd>(c).operatorInverseSqrt();
+    if (decomposes_now()) root_ = Eigen::SelfAdjointEigenSolver<MatrixXd>(c).operatorInverseSqrt();
     return root_;
   }
 
@@ -111,7 +140,7 @@ class Textbook {
   int lambda_, mu_, t_ = 0;
   double mu_eff_, c1_, cmu_, cc_, cs_;
   VectorXd w_, ps_, pc_;
-  MatrixXd transform_, root_;
+  MatrixXd transform_, root_, factor_;
   std::vector<Rated> elites_;
 };
 
@@ -120,43 +149,86 @@ void expect_close(const Point& actual, const Point& expected) {
   for (std::size_t i = 0; i < actual.size(); ++i) ASSERT_NEAR(actual[i], expected[i], tolerance);
 }
 
-void expect_textbook_updates(const Settings& settings, int d, const Function& function) {
+/// The normal vectors of the next generation, from a search that draws the same and repairs none.
+std::vector<VectorXd> next_normal_vectors(Search& unbounded) {
+  const SearchDistribution now = unbounded.distribution();
+  const auto d = std::ssize(now.mean);
+  std::vector<VectorXd> vectors;
+  for (const Point& x : asked_points(unbounded)) {
+    vectors.emplace_back(
+        (Eigen::Map<const VectorXd>(x.data(), d) - Eigen::Map<const VectorXd>(now.mean.data(), d)) /
+        now.sigma);
+  }
+  step(unbounded, sphere);
+  return vectors;
+}
+
+constexpr int kGenerations = 8;
+
+/// Tells how many generations were compared: values that tie can end the segment before the last.
+[[nodiscard]] int compared_updates(Settings settings, int d, const Function& function) {
   SCOPED_TRACE(describe(settings) + "d=" + std::to_string(d));
+  const BoundCorrection correction = settings.bound_correction;
+  // These repairs draw random numbers, which would put the two searches out of step.
+  if (correction == BoundCorrection::uniform || correction == BoundCorrection::cotn) {
+    settings.sampler = Sampler::sobol;
+  }
+  Settings plain = settings;
+  plain.bound_correction = BoundCorrection::none;
+  plain.matrix = Matrix::none;
+  const auto unbounded = make_search(continuous_spec(plain, d));
   const auto search = make_search(continuous_spec(settings, d));
   Textbook textbook(settings, d);
-  for (int generation = 0; generation < 8; ++generation) {
+  for (int generation = 0; generation < kGenerations; ++generation) {
     const SearchDistribution before = search->distribution();
+    const std::vector<VectorXd> z = next_normal_vectors(*unbounded);
     std::vector<Rated> pool;
     for (const Point& x : asked_points(*search)) {
-      pool.push_back({Eigen::Map<const VectorXd>(x.data(), d), function(x)});
+      const bool outside = textbook.drawn(before, z[pool.size()]).cwiseAbs().maxCoeff() > 5;
+      pool.push_back({Eigen::Map<const VectorXd>(x.data(), d), function(x),
+                      outside && correction != BoundCorrection::none});
     }
     step(*search, function);
-    // Only values that tie can end a segment this early.
-    if (search->restarts() > 0 && generation > 0) return;
+    if (search->restarts() > 0) return generation;
     const SearchDistribution expected = textbook.update(before, pool);
     expect_close(search->distribution().mean, expected.mean);
     expect_close(search->distribution().covariance, expected.covariance);
     expect_close({search->distribution().sigma}, {expected.sigma});
   }
+  return kGenerations;
+}
+
+void expect_textbook_updates(const Settings& settings, int d, const Function& function) {
+  EXPECT_EQ(compared_updates(settings, d, function), kGenerations);
 }
 
 TEST(Update, FollowsTheEquationsForEveryMatrixModule) {
   Random random(Stream(1));
-  for (int trial = 0; trial < 120 && !HasFailure(); ++trial) {
+  constexpr int kTrials = 160;
+  int compared = 0;
+  for (int trial = 0; trial < kTrials && !HasFailure(); ++trial) {
     Settings settings = random_settings(random);
     settings.lambda = 4 + random.below(30);
     settings.mu_ratio = std::min(settings.mu_ratio, 0.9);
     settings.sigma0 = 0.1 + 0.5 * random.uniform();
     settings.step_size = StepSize::csa;
-    settings.pairwise = settings.sequential = false;
+    settings.pairwise &= settings.mirrored;
+    if (settings.pairwise) settings.mu_ratio = std::min(settings.mu_ratio, 0.5);
+    settings.sequential = false;
+    settings.precision = Precision::box;
+    settings.stagnation = 0;
+    if (settings.bound_correction == BoundCorrection::project) {
+      settings.bound_correction = BoundCorrection::saturate;
+    }
     settings.restart = Restart::same;
     settings.stall_tolerance = 0;
     for (auto* rate : {&settings.c1, &settings.cmu, &settings.cs}) {
       if (*rate) *rate = 0.01 + 0.3 * **rate;
     }
     if (settings.damping) *settings.damping += 1;
-    expect_textbook_updates(settings, 2 + random.below(6), rotated_ellipsoid);
+    compared += compared_updates(settings, 2 + random.below(6), rotated_ellipsoid);
   }
+  EXPECT_GT(compared, 0.9 * kTrials * kGenerations);
 }
 
 TEST(Update, FollowsTheEquationsWithALazyDecomposition) {

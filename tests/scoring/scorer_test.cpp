@@ -82,7 +82,7 @@ TEST(Scorer, ThePapersWorkloadKeepsItsBitsOnEveryInstructionSet) {
         signature = 31 * signature + earned;
       }
     }
-    EXPECT_EQ(signature, 4398443576937636898U) << isa_name(isa);
+    EXPECT_EQ(signature, 10439363398758512499U) << isa_name(isa);
   }
 }
 

@@ -4,10 +4,10 @@
 #include <array>
 #include <bit>
 #include <optional>
-#include <span>
 
 #include "cma/kernel/covariance.hpp"
 #include "cma/kernel/margin.hpp"
+#include "cma/kernel/retreat.hpp"
 #include "cma/kernel/sampling.hpp"
 #include "cma/kernel/selection.hpp"
 #include "cma/kernel/state.hpp"
@@ -39,33 +39,35 @@ struct Endings {
 template <class Dim>
 class Cma {
  public:
-  /// `levels` are as in `SearchSpec`.
-  Cma(Dim d, const std::vector<int>& levels) : distribution_(d), step_size_(d) {
-    if (std::ranges::any_of(levels, [](int count) { return count > 0; })) levels_ = levels;
-  }
+  explicit Cma(Dim d) : distribution_(d), step_size_(d) {}
 
   /// Leaves every lane idle.
-  void configure(const Settings& effective, std::int64_t budget) {
+  void configure(const Settings& effective, const Region& region, std::int64_t budget) {
     settings_ = effective;
+    region_ = region;
+    has_levels_ = std::ranges::any_of(region.coordinates, &Coordinate::levels);
+    may_retreat_ = effective.retreat || !region.start.empty();
     budget_ = static_cast<double>(budget);
-    strategies_.emplace(effective, distribution_.d);
+    strategies_.emplace(effective, region);
     distribution_.shape.configure(effective);
     for (int lane = 0; lane < kLanes; ++lane) idle(lane);
   }
 
   /// `value_scale` multiplies the stall tolerance. Without it, a hundredth of the best value does.
-  /// `mean` is used for a run's first segment, if it is given.
-  void start(int lane, const Segment& segment, std::optional<double> value_scale,
-             std::span<const double> mean = {}) {
+  void start(int lane, const Segment& segment, std::optional<double> value_scale) {
     const Mask mask = only_lane(lane);
     const double tolerance = settings_.stall_tolerance;
     reset(lane, strategies_->at(segment.lambda), segment.sigma);
     used_ = select(mask, static_cast<double>(segment.used), used_);
-    termination_.start(mask, tolerance * value_scale.value_or(0),
-                       value_scale ? 0 : tolerance / 100);
-    sampling_.start(settings_, lane, segment.stream, distribution_);
-    if (segment.restarts > 0) return;
-    for (std::size_t j = 0; j < mean.size(); ++j) at(distribution_.mean[j], lane) = mean[j];
+    termination_.start(mask, tolerance * value_scale.value_or(0), value_scale ? 0 : tolerance / 100,
+                       segment.last_evaluation);
+    sampling_.start(settings_, region_, lane, segment.stream, distribution_);
+    if (segment.restarts == 0) begin_as_told(lane, segment.sigma);
+    if (may_retreat_) {
+      // Whoever gives a step has said how far to look.
+      const bool holds = settings_.retreat && region_.step.empty();
+      retreat_.start(mask, distribution_, segment.start_value, holds);
+    }
   }
 
   /// With rates of zero the lane stays as it is, and cannot drift into slow denormal numbers.
@@ -82,8 +84,8 @@ class Cma {
     population_.count = min(rates_.lambda, left);
     population_.rows = largest(population_.count);
     population_.values.at_least(population_.rows);
-    sampling_.sample(settings_, distribution_, rates_.lambda, left * (1 / budget_), selection_.step,
-                     population_);
+    sampling_.sample(settings_, region_, distribution_, rates_.lambda, left * (1 / budget_),
+                     selection_.step, population_);
     evaluated_ = 0;
     improved_ = no_lanes();
     pending_end_ = population_.rows;
@@ -132,16 +134,26 @@ class Cma {
     for (int j = 0; j < d; ++j) {
       distribution_.mean[j] = fma(distribution_.sigma, selection_.step[j], distribution_.mean[j]);
     }
-    const Real sigma = distribution_.sigma *= select(rates_.lambda > 0, growth, 1);
+    const Mask running = rates_.lambda > 0;
+    const Real last_sigma = distribution_.sigma;
+    distribution_.sigma *= select(running, growth, 1);
     distribution_.generation += 1;
+    const Mask retreating = may_retreat_ ? retreat(running, last_sigma) : no_lanes();
+    if (region_.precision == Precision::point) move_scale_into_a(running);
 
+    const Real sigma = distribution_.sigma;
     const Mask sound = distribution_.shape.decompose(rates_.decomposition_gap);
     const Mask broken = !(sound & (sigma > 1e-16) & (sigma < 1e6));
-    if (!levels_.empty()) keep_margin(distribution_, levels_, rates_.lambda, !broken);
-    return {broken, termination_.converged(settings_, rates_, distribution_, selection_,
-                                           covariance_.path())};
+    if (has_levels_) keep_margin(distribution_, region_, rates_.alpha, running & !broken);
+    if (settings_.bound_correction == BoundCorrection::project) {
+      keep_near_box(distribution_, region_.coordinates.data());
+    }
+    return {broken, termination_.converged(settings_, region_, rates_, distribution_, selection_,
+                                           covariance_.path(), used_, retreating)};
   }
 
+  /// Of the last generation that was adapted to.
+  [[nodiscard]] HWY_INLINE Real best() const { return selection_.best; }
   /// Evaluations that the lane's run has spent, up to the last `adapt`.
   [[nodiscard]] HWY_INLINE Real used() const { return used_; }
   [[nodiscard]] HWY_INLINE const Population& population() const { return population_; }
@@ -158,12 +170,55 @@ class Cma {
     distribution_.sigma = select(mask, sigma, distribution_.sigma);
     distribution_.generation = where(!mask, distribution_.generation);
     distribution_.shape.reset(mask);
-    set_all(distribution_.scale, distribution_.d, 1, mask);
+    for (int j = 0; j < distribution_.d; ++j) {
+      distribution_.scale[j] = select(mask, region_.coordinates[j].unit, distribution_.scale[j]);
+    }
     selection_.best = select(mask, kInfinity, selection_.best);
     used_ = where(!mask, used_);
     selector_.start(lane, strategy.weights);
     covariance_.start(settings_, mask, distribution_.d);
     step_size_.start(mask);
+  }
+
+  void begin_as_told(int lane, double sigma) {
+    for (std::size_t j = 0; j < region_.start.size(); ++j) {
+      at(distribution_.mean[j], lane) = region_.start[j];
+    }
+    for (std::size_t j = 0; j < region_.step.size() && sigma > 0; ++j) {
+      at(distribution_.scale[j], lane) = region_.step[j] / sigma;
+    }
+  }
+
+  HWY_NOINLINE Mask retreat(Mask running, Real last_sigma) {
+    const Dim d = distribution_.d;
+    const Mask retreating = running & retreat_.observe(selection_.best, selector_.best_point(), d);
+    retreat_.apply(retreating, last_sigma, distribution_);
+    covariance_.forget_path(retreating, d);
+    step_size_.start(retreating);
+    return retreating;
+  }
+
+  /// The limits on σ and on C's condition number are meant for a box that fits the problem. Where
+  /// it is far too wide, or lopsided, σ and C's diagonal are moved into A before they reach them.
+  /// The distribution stays the same.
+  HWY_NOINLINE void move_scale_into_a(Mask running) {
+    const Dim d = distribution_.d;
+    const Real* const c = distribution_.shape.covariance();
+    const auto is_extreme = [](Real size) { return (size < 1e-4) | (size > 1e4); };
+    Mask due = is_extreme(distribution_.sigma);
+    for (int j = 0; j < d; ++j) due = due | is_extreme(c[diagonal_at(j)]);
+    due = due & running & (distribution_.sigma > 0);
+    if (!any(due)) return;
+    Vector<Dim> factors;
+    for (int j = 0; j < d; ++j) {
+      distribution_.scale[j] = select(due, distribution_.deviation(j), distribution_.scale[j]);
+      factors[j] = select(due, 1 / sqrt(c[diagonal_at(j)]), 1);
+      selection_.step[j] *= factors[j];
+    }
+    selector_.rescale_sigmas(settings_, where(due, log(distribution_.sigma)), selection_);
+    distribution_.sigma = select(due, 1, distribution_.sigma);
+    distribution_.shape.rescale(due, factors);
+    covariance_.rescale(settings_, factors, d);
   }
 
   /// Sequential selection (Brockhoff et al. 2010): past the cutoff, a generation ends as soon as
@@ -183,7 +238,9 @@ class Cma {
   }
 
   Settings settings_;
-  std::vector<int> levels_;  ///< Empty without discrete coordinates.
+  Region region_;
+  bool has_levels_ = false;
+  bool may_retreat_ = false;
   double budget_ = 0;
   std::optional<Strategies> strategies_;
   int evaluated_ = 0;
@@ -198,6 +255,7 @@ class Cma {
   Selector<Dim> selector_;
   CovarianceLearning<Dim> covariance_;
   StepSizeLearning<Dim> step_size_;
+  Retreat<Dim> retreat_;
   Termination termination_;
 };
 

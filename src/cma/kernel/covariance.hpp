@@ -17,7 +17,7 @@ template <class Dim>
 class CovarianceLearning {
  public:
   HWY_INLINE void start(const Settings& settings, Mask mask, Dim d) {
-    set_all(path_, d, 0, mask);
+    forget_path(mask, d);
     if (settings.matrix != Matrix::ma) return;
     Real* const m = transform_.at_least(d * d);
     set_all(m, d * d, 0, mask);
@@ -26,6 +26,15 @@ class CovarianceLearning {
 
   /// p_c
   [[nodiscard]] HWY_INLINE const Real* path() const { return path_; }
+
+  HWY_INLINE void forget_path(Mask mask, Dim d) { set_all(path_, d, 0, mask); }
+
+  /// Follows `Shape::rescale`.
+  void rescale(const Settings& settings, const Real* factors, Dim d) {
+    for (int j = 0; j < d; ++j) path_[j] *= factors[j];
+    if (settings.matrix != Matrix::ma) return;
+    for (int i = 0; i < d * d; ++i) transform_[i] *= factors[i / d];
+  }
 
   /// Δ as the step-size path takes it: C^−½·Δ, or M⁻¹·Δ under matrix adaptation.
   HWY_INLINE void whitened_step(const Settings& settings, Distribution<Dim>& distribution,

@@ -1,28 +1,28 @@
 #pragma once
 
-#include <algorithm>
-#include <vector>
-
 #include "cma/kernel/state.hpp"
 #include "cma/margin.hpp"
+#include "cma/region.hpp"
 
 CMATUNE_BEFORE_KERNEL
 namespace cmatune::CMATUNE_KERNEL {
 
-/// Takes the margin step on each discrete coordinate of the running lanes in the mask.
+/// Takes the margin step on each discrete coordinate of the lanes in the mask.
 template <class Dim>
-HWY_NOINLINE void keep_margin(Distribution<Dim>& now, const std::vector<int>& levels, Real lambda,
-                              Mask mask) {
-  // With λ·n under 3 the usual margin would exceed what three outcomes can share.
-  const Real alpha = 1 / max(lambda * static_cast<int>(now.d), 3);
+HWY_NOINLINE void keep_margin(Distribution<Dim>& now, const Region& region, Real alpha, Mask mask) {
   for (int j = 0; j < now.d; ++j) {
-    if (levels[j] == 0) continue;
+    const int levels = region.coordinates[j].levels;
+    if (levels == 0) continue;
     const Real deviation = now.sigma * sqrt(now.shape.covariance()[diagonal_at(j)]);
-    for_each_lane(mask & (lambda > 0), [&](int lane) {
+    if (region.precision == Precision::point) {
+      // At an outermost level the margin lets the steps shrink, until rounding would swallow them.
+      now.scale[j] = max(now.scale[j], 1e-3 / levels / deviation);
+    }
+    for_each_lane(mask, [&](int lane) {
       double& mean = at(now.mean[j], lane);
       double& scale = at(now.scale[j], lane);
       const MarginCoordinate moved =
-          margin_step({mean, scale}, at(deviation, lane), levels[j], at(alpha, lane));
+          margin_step({mean, scale}, at(deviation, lane), levels, at(alpha, lane));
       mean = moved.mean;
       scale = moved.scale;
     });

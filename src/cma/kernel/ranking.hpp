@@ -55,6 +55,14 @@ class Ranking {
     for_each_lane(close & !exact, [&](int lane) { finish_order(values, at(count, lane), lane); });
   }
 
+  /// Puts the first `count` of another order of the same pool behind the first `own` of this one.
+  HWY_NOINLINE void append(const Ranking& other, Real own, Real count) {
+    for (int lane = 0; lane < kLanes; ++lane) {
+      Real* const behind = keys_.data() + static_cast<int>(at(own, lane));
+      for (int i = 0; i < at(count, lane); ++i) at(behind[i], lane) = at(other.keys_[i], lane);
+    }
+  }
+
   /// Copies the first `ranks` rows of `from`, each `width` entries long, in sorted order.
   template <class Width>
   HWY_INLINE void gather(const Real* from, Width width, int ranks, Real* to) const {

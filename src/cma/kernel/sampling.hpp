@@ -14,12 +14,15 @@ template <class Dim>
 class Sampling {
  public:
   /// Seeds the lane and puts its mean anywhere in the box.
-  HWY_INLINE void start(const Settings& settings, int lane, Stream stream,
+  HWY_INLINE void start(const Settings& settings, const Region& region, int lane, Stream stream,
                         Distribution<Dim>& distribution) {
     const Mask mask = only_lane(lane);
     random_.seed(mask, stream);
     for (int j = 0; j < distribution.d; ++j) {
-      const Real anywhere = fma(random_.uniform(mask), 2 * kBound, -kBound);
+      const Coordinate& c = region.coordinates[j];
+      const double lowest = std::max(c.lower, c.centre - kBound * c.unit);
+      const double highest = std::min(c.upper, c.centre + kBound * c.unit);
+      const Real anywhere = fma(random_.uniform(mask), highest - lowest, lowest);
       distribution.mean[j] = select(mask, anywhere, distribution.mean[j]);
     }
     if (settings.sampler != Sampler::gaussian) {
@@ -28,9 +31,9 @@ class Sampling {
   }
 
   /// Fills `population.count` points. `last_step` is the previous generation's Δ.
-  HWY_INLINE void sample(const Settings& settings, const Distribution<Dim>& distribution,
-                         Real lambda, Real budget_share_left, const Real* last_step,
-                         Population& population) {
+  HWY_INLINE void sample(const Settings& settings, const Region& region,
+                         const Distribution<Dim>& distribution, Real lambda, Real budget_share_left,
+                         const Real* last_step, Population& population) {
     const Dim d = distribution.d;
     const int copies = settings.mirrored ? 2 : 1;
     const auto vectors_for = [&](Real points) {
@@ -53,7 +56,7 @@ class Sampling {
       vary_step_sizes(distribution, vectors_for(population.count), rows, copies, z, population);
     }
     place(distribution, z, rows, settings.mirrored, population.x.at_least(rows * copies * d));
-    correct_bounds(settings.bound_correction, population, d, random_);
+    correct_bounds(settings, population, d, region.coordinates.data(), random_);
   }
 
  private:

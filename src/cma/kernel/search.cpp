@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "cma/kernel/cma.hpp"
+#include "cma/obstacles.hpp"
 
 CMATUNE_BEFORE_KERNEL
 namespace cmatune::CMATUNE_KERNEL {
@@ -17,11 +18,11 @@ class OneLaneSearch final : public Search {
  public:
   explicit OneLaneSearch(const SearchSpec& spec)
       : spec_(spec),
-        d_(static_cast<int>(spec.levels.size())),
+        d_(static_cast<int>(spec.region.coordinates.size())),
         settings_(effective_settings(spec.settings, d_)),
-        plan_(settings_, spec.stream),
-        cma_(Dimension<0>{d_}, spec.levels) {
-    cma_.configure(settings_, spec.budget);
+        plan_(settings_, spec.stream, !spec.region.start.empty()),
+        cma_(Dimension<0>{d_}) {
+    cma_.configure(settings_, spec.region, spec.budget);
     start_segment();
     cma_.sample();
   }
@@ -42,7 +43,8 @@ class OneLaneSearch final : public Search {
     const Endings endings = cma_.adapt();
     const auto used = static_cast<std::int64_t>(at(cma_.used(), 0));
     const bool stopped = any(endings.broken) || (!spec_.breakdown_only && any(endings.converged));
-    ended_ = used >= spec_.budget || (stopped && !plan_.restart(settings_, used));
+    ended_ =
+        used >= spec_.budget || (stopped && !plan_.advance(settings_, used, at(cma_.best(), 0)));
     if (ended_) return;
     if (stopped) start_segment();
     cma_.sample();
@@ -56,10 +58,16 @@ class OneLaneSearch final : public Search {
             {lanes(now.scale), lanes(now.scale) + d_}};
   }
 
+  [[nodiscard]] std::vector<double> centre() const override {
+    Vector<Dimension<0>> inside;
+    project(cma_.distribution().mean, 1, d_, spec_.region.coordinates.data(), inside);
+    return {lanes(inside), lanes(inside) + d_};
+  }
+
   [[nodiscard]] int restarts() const override { return plan_.segment().restarts; }
 
  private:
-  void start_segment() { cma_.start(0, plan_.segment(), spec_.value_scale, spec_.start); }
+  void start_segment() { cma_.start(0, plan_.segment(), spec_.value_scale); }
 
   SearchSpec spec_;
   int d_;

@@ -23,38 +23,45 @@ class Selector {
   HWY_INLINE void select_from(const Settings& settings, Population& population,
                               const Distribution<Dim>& distribution, const Rates<Real>& rates,
                               Selection<Dim>& selection) {
-    constexpr std::integral_constant<int, 1> kOne;
     const Dim d = distribution.d;
-    const bool own_sigmas = settings.step_size == StepSize::prior_xnes;
+    const int offspring = population.rows;
     const int elite_rows = settings.elitist ? largest(elite_count_) : 0;
-    const int rows = population.rows + elite_rows;
+    const int rows = offspring + elite_rows;
     Real count = population.count;
     Real* values = population.values.at_least(rows);
+    Real losers = 0;
     if (settings.pairwise) {
-      values = without_losers(values, population.rows, rows);
+      values = split_pairs(values, offspring, rows);
       count = floor(fma(count, 0.5, 0.5));
+      if (settings.active) losers = population.count - count;
     }
-    Real* const x = population.x.at_least(rows * d);
     if (settings.elitist) {
-      std::copy_n(sorted_x_.data(), elite_rows * d, x + population.rows * d);
       for (int i = 0; i < elite_rows; ++i) {
-        values[population.rows + i] = select(elite_count_ > i, sorted_values_.data()[i], kPadding);
-      }
-      if (own_sigmas) {
-        std::copy_n(selection.log_sigma.data(), elite_rows,
-                    population.log_sigma.at_least(rows) + population.rows);
+        values[offspring + i] = select(elite_count_ > i, sorted_values_.data()[i], kPadding);
       }
       count += elite_count_;
     }
 
-    const Real weighted = min(rates.weighted, count);
+    const Real weighted = min(rates.weighted, count + losers);
     const int ranks = selection.rows = largest(weighted);
     ranking_.rank(values, rows, count, ranks);
-    ranking_.gather(x, d, ranks, sorted_x_.at_least(ranks * d));
-    if (own_sigmas) {
-      ranking_.gather(population.log_sigma.data(), kOne, ranks,
-                      selection.log_sigma.at_least(ranks));
+    if (settings.pairwise && settings.active) {
+      loser_ranking_.rank(losers_.data(), rows, losers, ranks);
+      ranking_.append(loser_ranking_, count, losers);
     }
+    // The first rows of what was sorted last time belong to the elites.
+    const auto sort = [&](RealArray& of_offspring, auto width, RealArray& sorted) {
+      Real* const pool = of_offspring.at_least(rows * width);
+      std::copy_n(sorted.data(), elite_rows * width, pool + offspring * width);
+      ranking_.gather(pool, width, ranks, sorted.at_least(ranks * width));
+    };
+    const bool projects = settings.bound_correction == BoundCorrection::project;
+    sort(projects ? population.drawn : population.x, d, sorted_x_);
+    if (settings.step_size == StepSize::prior_xnes) {
+      sort(population.log_sigma, kOne, selection.log_sigma);
+    }
+    const bool withholds = withholds_negative_weights(settings);
+    if (withholds) sort(population.repaired, kOne, sorted_repaired_);
     if (settings.elitist) {
       elite_count_ = min(rates.mu, count);
       const int parents = settings.active ? largest(elite_count_) : ranks;
@@ -63,19 +70,43 @@ class Selector {
     selection.best = ranking_.best();
     selection.ties = ranking_.ties();
     weigh_steps(distribution, weighted, selection);
+    if (withholds) withhold_negative_weights(selection);
   }
 
+  /// Keeps the elites' own step sizes in line with a σ whose logarithm has fallen by `change`.
+  static void rescale_sigmas(const Settings& settings, Real change, Selection<Dim>& selection) {
+    if (settings.step_size != StepSize::prior_xnes) return;
+    for (int rank = 0; rank < selection.rows; ++rank) selection.log_sigma[rank] -= change;
+  }
+
+  /// The one with `Selection::best`.
+  [[nodiscard]] HWY_INLINE const Real* best_point() const { return sorted_x_.data(); }
+
  private:
-  /// Pairwise selection (Auger, Brockhoff and Hansen 2011): the worse of each pair is left out.
-  Real* without_losers(const Real* values, int offspring, int rows) {
-    Real* const kept = winners_.at_least(rows);
-    kept[offspring - 1] = values[offspring - 1];
+  static constexpr std::integral_constant<int, 1> kOne{};
+
+  /// Pairwise selection (Auger, Brockhoff and Hansen 2011): the worse of each pair cannot become a
+  /// parent. Gives the values with padding in place of those, which go to `losers_`.
+  Real* split_pairs(const Real* values, int offspring, int rows) {
+    Real* const winners = winners_.at_least(rows);
+    Real* const losers = losers_.at_least(rows);
+    winners[offspring - 1] = values[offspring - 1];
+    for (int i = offspring - 1; i < rows; ++i) losers[i] = kPadding;
     for (int i = 0; i + 1 < offspring; i += 2) {
       const Mask second_wins = values[i + 1] < values[i];
-      kept[i] = select(second_wins, kPadding, values[i]);
-      kept[i + 1] = select(second_wins, values[i + 1], kPadding);
+      winners[i] = select(second_wins, kPadding, values[i]);
+      winners[i + 1] = select(second_wins, values[i + 1], kPadding);
+      losers[i] = select(second_wins, values[i], kPadding);
+      losers[i + 1] = select(second_wins, kPadding, values[i + 1]);
     }
-    return kept;
+    return winners;
+  }
+
+  HWY_INLINE void withhold_negative_weights(Selection<Dim>& selection) const {
+    Real* const weights = selection.weights.data();
+    for (int rank = 0; rank < selection.rows; ++rank) {
+      weights[rank] = select(sorted_repaired_[rank] > 0, max(weights[rank], 0), weights[rank]);
+    }
   }
 
   HWY_INLINE void weigh_steps(const Distribution<Dim>& distribution, Real weighted,
@@ -108,9 +139,12 @@ class Selector {
 
   Real elite_count_ = 0;
   Ranking ranking_;
+  Ranking loser_ranking_;
   RealArray weights_;
   RealArray winners_;
-  RealArray sorted_x_;  ///< Its first rows are the next generation's elites.
+  RealArray losers_;
+  RealArray sorted_x_;
+  RealArray sorted_repaired_;
   RealArray sorted_values_;
 };
 

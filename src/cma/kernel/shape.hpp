@@ -39,6 +39,15 @@ class Shape {
   /// Whether one of these lanes has just had C decomposed.
   [[nodiscard]] HWY_INLINE bool any_fresh(Mask mask) const { return any(mask & equal(age_, 0)); }
 
+  /// C ← D·C·D for the diagonal D of these factors, which are 1 outside the mask.
+  void rescale(Mask mask, const Real* factors) {
+    Real* c = covariance();
+    for (int j = 0; j < d_; ++j) {
+      for (int k = 0; k <= j; ++k) *c++ *= factors[j] * factors[k];
+    }
+    age_ = select(mask, kInfinity, age_);
+  }
+
   /// Follows a change of C, in each lane only every `gap` generations. Tells where C is sound.
   HWY_INLINE Mask decompose(Real gap) {
     const Real* c = covariance();

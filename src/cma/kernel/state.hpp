@@ -20,11 +20,16 @@ struct Distribution {
     for (int j = 0; j < d; ++j) scale[j] = 1;
   }
 
+  /// The standard deviation of a coordinate.
+  [[nodiscard]] HWY_INLINE Real deviation(int j) const {
+    return sigma * scale[j] * sqrt(shape.covariance()[diagonal_at(j)]);
+  }
+
   Dim d;
   Real sigma = 1;
   Real generation = 0;  ///< Updates since the segment began.
   Vector<Dim> mean{};
-  Vector<Dim> scale{};  ///< The margin's diagonal A; 1 without discrete coordinates.
+  Vector<Dim> scale{};  ///< The diagonal A: each coordinate's unit, which the margin stretches.
   Shape<Dim> shape;
 };
 
@@ -33,6 +38,8 @@ struct Population {
   Real count = 0;
   int rows = 0;         ///< The largest count.
   RealArray x;          ///< [point][coordinate]
+  RealArray drawn;      ///< Under `project`, x before it was moved into the box.
+  RealArray repaired;   ///< 1 or 0 for each point, if `withholds_negative_weights`.
   RealArray values;     ///< +∞ for a value that is not finite, kPadding for padding.
   RealArray log_sigma;  ///< Each point's own step size, under the prior-xNES rule.
 };

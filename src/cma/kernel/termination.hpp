@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cma/kernel/state.hpp"
+#include "cma/region.hpp"
 
 CMATUNE_BEFORE_KERNEL
 namespace cmatune::CMATUNE_KERNEL {
@@ -9,41 +10,87 @@ namespace cmatune::CMATUNE_KERNEL {
 class Termination {
  public:
   /// The stall tolerance is `absolute` + `relative`·|best value|.
-  HWY_INLINE void start(Mask mask, double absolute, double relative) {
+  HWY_INLINE void start(Mask mask, double absolute, double relative, double last_evaluation) {
     anchor_ = select(mask, kInfinity, anchor_);
     stalled_ = where(!mask, stalled_);
     flat_ = where(!mask, flat_);
     absolute_tolerance_ = select(mask, absolute, absolute_tolerance_);
     relative_tolerance_ = select(mask, relative, relative_tolerance_);
+    last_evaluation_ = select(mask, last_evaluation, last_evaluation_);
+    period_best_ = select(mask, kInfinity, period_best_);
+    last_period_best_ = select(mask, kInfinity, last_period_best_);
+    period_start_ = where(!mask, period_start_);
   }
 
+  /// The values of lanes that are `retreating` say nothing of convergence.
   template <class Dim>
-  HWY_INLINE Mask converged(const Settings& settings, const Rates<Real>& rates,
-                            const Distribution<Dim>& distribution, const Selection<Dim>& selection,
-                            const Real* path) {
+  HWY_INLINE Mask converged(const Settings& settings, const Region& region,
+                            const Rates<Real>& rates, const Distribution<Dim>& distribution,
+                            const Selection<Dim>& selection, const Real* p_c, Real used,
+                            Mask retreating) {
     const Real best = selection.best;
     const Real tolerance = fma(relative_tolerance_, abs(best), absolute_tolerance_);
     const Mask stayed = abs(best - anchor_) <= tolerance;
     anchor_ = select(stayed, anchor_, best);
     stalled_ = where(stayed, stalled_) + 1;
-    flat_ = where(selection.ties > rates.flat_rank, flat_ + 1);
+    flat_ = where((selection.ties > rates.flat_rank) & !retreating, flat_ + 1);
 
-    Real widest = 0;
-    for (int j = 0; j < distribution.d; ++j) {
-      widest = max(widest, max(distribution.shape.covariance()[diagonal_at(j)], path[j] * path[j]));
-    }
-    const double shortest_step = 1e-12 * 2 * kBound * settings.sigma0;
-    return (distribution.generation > rates.generation_limit) |
-           (stalled_ >= rates.stall_generations) | (flat_ >= 2) |
-           (distribution.sigma * distribution.sigma * widest < shortest_step * shortest_step);
+    Mask ended = (distribution.generation > rates.generation_limit) | (used >= last_evaluation_) |
+                 (stalled_ >= rates.stall_generations) | (flat_ >= rates.flat_generations);
+    if (settings.stagnation > 0) ended = ended | stagnates(rates, distribution.generation, best);
+    return ended |
+           (region.precision == Precision::box ? steps_vanish_in_box(settings, distribution, p_c)
+                                               : steps_vanish_at_point(region, distribution));
   }
 
  private:
+  /// Whether a period has ended whose best value is no better than that of the one before. Unlike
+  /// the stall rule, this sees through values that keep changing, as noisy or rugged ones do.
+  HWY_INLINE Mask stagnates(const Rates<Real>& rates, Real generation, Real best) {
+    period_best_ = min(best, period_best_);
+    const Mask over = generation - period_start_ >= max(rates.stagnation_period, 0.2 * generation);
+    const Mask no_better = over & (period_best_ >= last_period_best_);
+    last_period_best_ = select(over, period_best_, last_period_best_);
+    period_best_ = select(over, kInfinity, period_best_);
+    period_start_ = select(over, generation, period_start_);
+    return no_better;
+  }
+
+  template <class Dim>
+  static HWY_INLINE Mask steps_vanish_in_box(const Settings& settings,
+                                             const Distribution<Dim>& distribution,
+                                             const Real* p_c) {
+    Real widest = 0;
+    for (int j = 0; j < distribution.d; ++j) {
+      widest = max(widest, max(distribution.shape.covariance()[diagonal_at(j)], p_c[j] * p_c[j]));
+    }
+    const double shortest_step = 1e-12 * 2 * kBound * settings.sigma0;
+    return distribution.sigma * distribution.sigma * widest < shortest_step * shortest_step;
+  }
+
+  /// Whether there are continuous coordinates, and the steps of all are lost in rounding. Discrete
+  /// ones never stop moving, and are left to the other rules.
+  template <class Dim>
+  static HWY_NOINLINE Mask steps_vanish_at_point(const Region& region,
+                                                 const Distribution<Dim>& distribution) {
+    Mask vanish = all_lanes();
+    for (int j = 0; j < distribution.d; ++j) {
+      if (region.coordinates[j].levels > 0) return no_lanes();
+      const Real resolution = max(0x1p-52 * abs(distribution.mean[j]), kSmallestStep);
+      vanish = vanish & (distribution.deviation(j) < resolution);
+    }
+    return vanish;
+  }
+
   Real anchor_ = 0;
   Real stalled_ = 0;  ///< Generations with a best value near the anchor, its own included.
   Real flat_ = 0;     ///< Generations running in which the best values were equal.
   Real absolute_tolerance_ = 0;
   Real relative_tolerance_ = 0;
+  Real last_evaluation_ = 0;
+  Real period_best_ = 0;
+  Real last_period_best_ = 0;
+  Real period_start_ = 0;
 };
 
 }  // namespace cmatune::CMATUNE_KERNEL

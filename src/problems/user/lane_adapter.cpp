@@ -5,7 +5,6 @@
 #include <list>
 #include <utility>
 
-#include "cma/box.hpp"
 #include "problems/user/function.hpp"
 
 namespace cmatune {
@@ -13,8 +12,7 @@ namespace {
 
 class LaneAdapter final : public Objective {
  public:
-  LaneAdapter(const UserObjective& objective, int lanes)
-      : objective_(objective), box_(objective.variables), cases_(lanes) {}
+  LaneAdapter(const UserObjective& objective, int lanes) : objective_(objective), cases_(lanes) {}
 
   void assign(int lane, int case_index) override { cases_[lane] = case_index; }
 
@@ -44,7 +42,7 @@ class LaneAdapter final : public Objective {
 
   void evaluate_case(int case_index, const PointBatch& batch,
                      const std::function<void()>& heartbeat) {
-    const int d = box_.dimension();
+    const int d = objective_.box.dimension();
     const int lanes = static_cast<int>(cases_.size());
     const std::size_t most = batch.points * cases_.size();
     if (places_.size() < most) {
@@ -60,7 +58,7 @@ class LaneAdapter final : public Objective {
         for (int j = 0; j < d; ++j) {
           const double x = batch.x[(i * d + j) * lanes + lane];
           finite &= std::isfinite(x);
-          points_[count * d + j] = box_.to_user(j, x);
+          points_[count * d + j] = x;
         }
         batch.values[places_[count] = i * lanes + lane] = NAN;
         count += static_cast<int>(finite);
@@ -89,7 +87,6 @@ class LaneAdapter final : public Objective {
   }
 
   UserObjective objective_;
-  Box box_;
   std::vector<int> cases_;
   std::list<OpenFunction> open_;  ///< The most recently used first.
   std::vector<int> places_;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "cmatune/variable.hpp"
+#include "cma/box.hpp"
 
 namespace cmatune {
 
@@ -48,8 +48,7 @@ struct PilotTargets {
 struct UserObjective {
   ObjectiveSource source;
   std::vector<int> instances;
-  std::vector<Variable> variables;
-  std::vector<double> start;  ///< May be empty.
+  Box box;
   bool maximize = false;
   /// What `Problem::targets` are measured from, by case. Empty if a pilot is to find the targets.
   std::vector<double> offsets;
@@ -62,8 +61,8 @@ struct UserObjective {
 
   /// What the user stated is the same.
   bool operator==(const UserObjective& other) const {
-    return source == other.source && instances == other.instances && variables == other.variables &&
-           start == other.start && maximize == other.maximize && offsets == other.offsets;
+    return source == other.source && instances == other.instances && box == other.box &&
+           maximize == other.maximize && offsets == other.offsets;
   }
 };
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cma/kernel/cma.hpp"
+#include "cma/obstacles.hpp"
 #include "problems/objective.hpp"
 #include "scoring/kernel/hits.hpp"
 #include "scoring/kernel/tracing.hpp"
@@ -24,9 +25,9 @@ class LaneScorer final : public Scorer {
       : problem_(problem),
         targets_(target_count(problem)),
         objective_(make_objective(problem, isa)),
-        start_(start_of(problem)),
+        box_(box_of(problem)),
         hits_(targets_),
-        cma_(Dim{problem.dimension}, box_of(problem).levels()) {}
+        cma_(Dim{problem.dimension}) {}
 
   RunResults run(const Settings& settings, Stream stream, RunRange runs,
                  const std::function<void()>& heartbeat) override {
@@ -60,12 +61,12 @@ class LaneScorer final : public Scorer {
       cma_.sample();
       do {
         const Pending pending = cma_.pending();
-        objective_->evaluate({lanes(pending.x), lanes(pending.values), pending.rows,
+        objective_->evaluate({in_user_units(pending), lanes(pending.values), pending.rows,
                               lanes(&pending.needed), &heartbeat});
         if (problem_.user) count_failures();
       } while (cma_.take_values());
       if (trace != nullptr) {
-        trace_generation(cma_, 0, runs_[0].plan.segment(), runs_[0].goal->offset,
+        trace_generation(cma_, frame_, 0, runs_[0].plan.segment(), runs_[0].goal->offset,
                          runs_[0].goal->targets[targets_ - 1], *trace);
       }
       const Mask solved = hits_.record(cma_.population(), cma_.used());
@@ -93,7 +94,8 @@ class LaneScorer final : public Scorer {
 
   void prepare(const Settings& settings, Stream stream, RunRange range) {
     settings_ = effective_settings(settings, problem_.dimension);
-    cma_.configure(settings_, problem_.budget);
+    frame_ = Frame(box_, settings_.precision);
+    cma_.configure(settings_, frame_.region(), problem_.budget);
     results_.solved = 0;
     results_.earned.assign(range.count, 0);
     results_.evaluations.assign(range.count, 0);
@@ -101,16 +103,27 @@ class LaneScorer final : public Scorer {
     const int cases = case_count(problem_);
     runs_.clear();
     for (int run = range.first; run < range.first + range.count; ++run) {
-      runs_.push_back({{settings_, stream.child(run)}, run % cases, &goal(run % cases)});
+      runs_.push_back(
+          {{settings_, stream.child(run), !box_.start.empty()}, run % cases, &goal(run % cases)});
     }
     // Case by case, so that the lanes mostly share a function.
     queue_.clear();
     for (int first = 0; first < std::min(cases, range.count); ++first) {
-      for (int run = first; run < range.count; run += cases) queue_.add(run, *settings_.lambda);
+      for (int run = first; run < range.count; run += cases)
+        queue_.add(run, runs_[run].plan.segment().lambda);
     }
     busy_ = no_lanes();
     retired_ = no_lanes();
     for (int lane = 0; lane < kLanes; ++lane) hits_.idle(lane);
+  }
+
+  HWY_INLINE const double* in_user_units(const Pending& pending) {
+    const double* const x = lanes(pending.x);
+    if (frame_.is_identity()) return x;
+    const int d = problem_.dimension;
+    double* const mapped = lanes(user_x_.at_least(pending.rows * d));
+    for (int j = 0; j < d; ++j) frame_.to_user(j, x, pending.rows, kLanes, mapped);
+    return mapped;
   }
 
   const Goal& goal(int case_index) {
@@ -151,7 +164,7 @@ class LaneScorer final : public Scorer {
     busy_ = busy_ | only_lane(lane);
     objective_->assign(lane, run.case_index);
     hits_.assign(lane, *run.goal, run.reached);
-    cma_.start(lane, run.plan.segment(), run.goal->value_scale, start_);
+    cma_.start(lane, run.plan.segment(), run.goal->value_scale);
     return run.plan.segment().lambda;
   }
 
@@ -166,7 +179,8 @@ class LaneScorer final : public Scorer {
     run.reached = hits_.reached(lane);
     const bool solved = run.reached == targets_;
     const auto used = static_cast<std::int64_t>(at(cma_.used(), lane));
-    if (!solved && used < problem_.budget && run.plan.restart(settings_, used)) {
+    if (!solved && used < problem_.budget &&
+        run.plan.advance(settings_, used, at(cma_.best(), lane))) {
       return queue_.add(index, run.plan.segment().lambda);
     }
     results_.solved += solved ? 1 : 0;
@@ -179,7 +193,9 @@ class LaneScorer final : public Scorer {
   int targets_;
   std::map<int, Goal> goals_;
   std::unique_ptr<Objective> objective_;
-  std::vector<double> start_;
+  Box box_;
+  Frame frame_{box_, Precision::box};
+  RealArray user_x_;
   Settings settings_;
   std::vector<Run> runs_;
   RunQueue queue_;

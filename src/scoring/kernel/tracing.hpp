@@ -6,15 +6,34 @@
 CMATUNE_BEFORE_KERNEL
 namespace cmatune::CMATUNE_KERNEL {
 
+/// With the box as [−5, 5]^d, whatever the coordinates that the CMA-ES works in.
+template <class Dim>
+void trace_distribution(const Distribution<Dim>& distribution, const Region& region, int lane,
+                        RunTrace::Generation& generation) {
+  const int d = distribution.d;
+  generation.covariance = full_covariance(distribution, lane);
+  for (int j = 0; j < d; ++j) {
+    const Coordinate& c = region.coordinates[j];
+    generation.mean.push_back((at(distribution.mean[j], lane) - c.centre) / c.unit);
+    const double stretch = at(distribution.scale[j], lane) / c.unit;
+    for (int k = 0; k < d; ++k) {
+      generation.covariance[j * d + k] *= stretch;
+      generation.covariance[k * d + j] *= stretch;
+    }
+  }
+}
+
 /// Adds the lane's generation to the trace, once its values are in and before it adapts.
 template <class Dim>
-HWY_NOINLINE void trace_generation(const Cma<Dim>& cma, int lane, const Segment& segment,
-                                   double offset, double last_target, RunTrace& trace) {
+HWY_NOINLINE void trace_generation(const Cma<Dim>& cma, const Frame& frame, int lane,
+                                   const Segment& segment, double offset, double last_target,
+                                   RunTrace& trace) {
   const Distribution<Dim>& distribution = cma.distribution();
   const Population& population = cma.population();
-  const auto point = [&](const Real* coordinates) {
+  const auto user_point = [&](const Real* coordinates) {
     std::vector<double> x(distribution.d);
     for (int j = 0; j < distribution.d; ++j) x[j] = at(coordinates[j], lane);
+    frame.to_user(x, x);
     return x;
   };
   auto evaluation = static_cast<std::int64_t>(at(cma.used(), lane));
@@ -25,12 +44,12 @@ HWY_NOINLINE void trace_generation(const Cma<Dim>& cma, int lane, const Segment&
     best = std::min(best, value);
     if (trace.improvements.empty() || value < trace.improvements.back().value) {
       trace.improvements.push_back(
-          {evaluation, value, point(population.x.data() + i * distribution.d)});
+          {evaluation, value, user_point(population.x.data() + i * distribution.d)});
     }
   }
-  trace.generations.push_back({segment.restarts, segment.lambda, at(distribution.sigma, lane),
-                               point(distribution.mean), full_covariance(distribution, lane),
-                               evaluation, best});
+  trace.generations.push_back(
+      {segment.restarts, segment.lambda, at(distribution.sigma, lane), {}, {}, evaluation, best});
+  trace_distribution(distribution, frame.region(), lane, trace.generations.back());
 }
 
 }  // namespace cmatune::CMATUNE_KERNEL

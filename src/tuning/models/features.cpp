@@ -32,7 +32,8 @@ Features::Features(const Coordinates& coordinates) : coordinates_(coordinates), 
   if (!coordinates.conditional()) return;
   for (const SpaceEntry& entry : coordinates.space().entries) {
     for (const Domain& domain : entry.when) note_condition(domain);
-    for (const Domain& domain : obstacles(*entry.domain.parameter)) note_condition(domain);
+    for (const Domain& domain : obstacle_conditions(*entry.domain.parameter))
+      note_condition(domain);
   }
 }
 

@@ -11,7 +11,7 @@ std::vector<Domain> conditions_on(const Parameter* parameter, const Space& space
   std::vector<Domain> found;
   for (const SpaceEntry& entry : space.entries) {
     if (entry.domain.levels() == 1 && entry.when.empty()) continue;
-    for (const auto conditions : {std::span(entry.when), obstacles(*entry.domain.parameter)}) {
+    for (const auto& conditions : {entry.when, obstacle_conditions(*entry.domain.parameter)}) {
       for (const Domain& condition : conditions) {
         if (condition.parameter != parameter || std::ranges::count(found, condition) > 0) continue;
         found.push_back(condition);

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "cma/limits.hpp"
+#include "cmatune/settings.hpp"
+
+namespace cmatune {
+
+/// One coordinate of the CMA-ES. As it comes, it is one of [−5, 5]^d.
+struct Coordinate {
+  /// 0 for a continuous one, or the number of its levels, at least 2; see cma/margin.hpp.
+  int levels = 0;
+  double lower = -kBound;
+  double upper = kBound;
+  /// Whether a bound only stands in for an infinite one.
+  bool open = false;
+  /// A restart draws its mean from centre ± 5·unit, and its steps are σ·unit long.
+  double centre = 0;
+  double unit = 1;
+};
+
+/// Where the CMA-ES searches, in its own coordinates. `Frame` makes one from a user's box.
+struct Region {
+  std::vector<Coordinate> coordinates;
+  /// The first point and the first mean. If empty, the first segment begins like a restart.
+  std::vector<double> start = {};
+  /// The first segment's standard deviations, in place of σ·unit. May be empty.
+  std::vector<double> step = {};
+  Precision precision = Precision::box;
+};
+
+}  // namespace cmatune
