@@ -131,9 +131,7 @@ class Cma {
     } else if (settings_.matrix != Matrix::none) {
       covariance_.update_covariance(settings_, rates_, gate, selection_, distribution_);
     }
-    for (int j = 0; j < d; ++j) {
-      distribution_.mean[j] = fma(distribution_.sigma, selection_.step[j], distribution_.mean[j]);
-    }
+    move_mean();
     const Mask running = rates_.lambda > 0;
     const Real last_sigma = distribution_.sigma;
     distribution_.sigma *= select(running, growth, 1);
@@ -178,6 +176,16 @@ class Cma {
     selector_.start(lane, strategy.weights);
     covariance_.start(settings_, mask, distribution_.d);
     step_size_.start(mask);
+  }
+
+  /// m ← m + σΔ. In the CMA-ES with margin A only stretches the points; with the precision of the
+  /// point it holds the units too, and so stretches the mean's step.
+  HWY_INLINE void move_mean() {
+    const bool stretched = region_.precision == Precision::point;
+    for (int j = 0; j < distribution_.d; ++j) {
+      const Real length = distribution_.sigma * (stretched ? distribution_.scale[j] : 1);
+      distribution_.mean[j] = fma(length, selection_.step[j], distribution_.mean[j]);
+    }
   }
 
   void begin_as_told(int lane, double sigma) {
