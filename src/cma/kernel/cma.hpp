@@ -112,7 +112,6 @@ class Cma {
   }
 
   HWY_INLINE Endings adapt() {
-    const Dim d = distribution_.d;
     const Real last_best = selection_.best;
     used_ += population_.count;
     selector_.select_from(settings_, population_, distribution_, rates_, selection_);
