@@ -44,6 +44,12 @@ class Objective {
   virtual std::vector<FailedPoint> take_failures() { return {}; }
 };
 
+/// An objective that is a long-lived command keeps a process for so many instances, the latest.
+constexpr int kMostProcesses = 2 * kMostLanes;
+
+/// Whether the order of runs matters: coming back to an instance may mean starting a process.
+bool swaps_processes(const Problem& problem);
+
 std::unique_ptr<Objective> make_objective(const Problem& problem, Isa isa);
 
 }  // namespace cmatune

@@ -12,7 +12,8 @@ class RunQueue {
   void add(int run, int lambda);
   [[nodiscard]] bool empty() const { return waiting_ == 0; }
 
-  /// The run that fits best beside lanes whose largest λ is `widest`; 0 if all are free.
+  /// The run that fits best beside lanes whose largest λ is `widest`; 0 if all are free. Of
+  /// runs with one λ, it is the one that was added last.
   int take(int widest);
 
  private:

@@ -6,6 +6,7 @@
 #include "base/clock.hpp"
 #include "cma/parameters.hpp"
 #include "problems/point_evaluator.hpp"
+#include "problems/random_point.hpp"
 #include "simd/scalar.hpp"
 #include "study/plan.hpp"
 #include "study/task_sizer.hpp"
@@ -50,12 +51,9 @@ RunCost time_objective(const Problem& problem, Stream stream, double seconds) {
   Random random(stream);
   const auto seconds_for = [&](std::size_t count) {
     std::vector<double> points(count * problem.dimension);
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      const Coordinate& c = frame.region().coordinates[i % problem.dimension];
-      points[i] =
-          std::clamp(c.centre + kBound * c.unit * (2 * random.uniform() - 1), c.lower, c.upper);
+    for (std::size_t i = 0; i < points.size(); i += problem.dimension) {
+      draw_point(frame, random, std::span(points).subspan(i, problem.dimension));
     }
-    frame.to_user(points, points);
     const double start = clock_seconds();
     evaluate(points);
     return clock_seconds() - start;

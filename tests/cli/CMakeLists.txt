@@ -4,7 +4,9 @@ cmatune_test(cli
     edited_model_test.cpp
     evaluate_test.cpp
     failed_points_test.cpp
+    flush_watch_test.cpp
     launcher_test.cpp
+    many_instances_test.cpp
     minimize_test.cpp
     objective_failure_test.cpp
     objective_test.cpp

@@ -23,7 +23,7 @@ Problem half_failing(const Folder& folder) {
                                            .retries = 0,
                                            .failures_rank_last = true},
                                 .instances = {7},
-                                .variables = std::vector(2, Variable::real(-5, 5)),
+                                .box = {std::vector(2, Variable::real(-5, 5))},
                                 .offsets = {0}}};
 }
 
@@ -45,6 +45,34 @@ TEST(FailedPoints, AnEvaluatorTellsWhichFailedAndWhy) {
   evaluate(points);
   evaluate(std::vector{5.0, 5.0});
   EXPECT_TRUE(evaluate.take_failures().empty());
+}
+
+/// Its function answers where x is at least `edge`, for as long as the file `broken` is not there.
+Problem failing_below(const Folder& folder, int edge) {
+  Problem problem = half_failing(folder);
+  problem.user.value().source.words.back() =
+      "while read -r x y; do [ ! -e broken ] && [ ${x%.*} -ge " + std::to_string(edge) +
+      " ] || exit 3; echo 1; done";
+  return problem;
+}
+
+TEST(FailedPoints, AModelThatFailsOnMostOfTheBoxGoesOnUntilItFailsEverywhere) {
+  const Folder folder;
+  PointEvaluator evaluate(failing_below(folder, 4), 0, active_isa());
+  const std::vector<double> hopeless(2 * 55, -5);
+  evaluate(hopeless);
+  EXPECT_EQ(evaluate.take_failures().size(), 55);
+  folder.write("broken", "");
+  EXPECT_THROW(evaluate(hopeless), std::runtime_error);
+}
+
+TEST(FailedPoints, AModelThatWorksOnlyAtItsStartGoesOn) {
+  const Folder folder;
+  Problem problem = failing_below(folder, 5);
+  problem.user.value().box.start = {5, 5};
+  PointEvaluator evaluate(problem, 0, active_isa());
+  evaluate(std::vector<double>(2 * 55, -5));
+  EXPECT_EQ(evaluate.take_failures().size(), 55);
 }
 
 TEST(FailedPoints, AScorerCountsThem) {

@@ -1,4 +1,6 @@
 // Objectives that crash, hang, babble or leave processes behind.
+#include <gmock/gmock.h>
+
 #include <csignal>
 #include <fstream>
 #include <sstream>
@@ -7,6 +9,10 @@
 
 namespace cmatune::test {
 namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
 
 class FailingObjective : public ObjectiveTest {
  protected:
@@ -131,29 +137,104 @@ TEST_F(FailingObjective, WhatIsNotOneNumberALineIsReported) {
   EXPECT_EQ(json_number(succeed(kMinimize), "value"), 1.5);
 }
 
-TEST_F(FailingObjective, ACommandThatDoesNotFlushIsToldSo) {
-  write_problem("command = ['cut', '-d', ' ', '-f', '1']");
-  expect_failure(kMinimize, {"flush its output after each answer"});
+TEST_F(FailingObjective, ACommandThatDoesNotFlushGivesTheSameResultAndIsToldSo) {
+  write_problem(script("echo $x"), 30);
+  const std::string flushed = succeed(kMinimize);
+  write_problem("command = ['cut', '-d', ' ', '-f', '1']", 30);
+  const Ending ending = run(kMinimize);
+  EXPECT_EQ(ending.status, 0);
+  EXPECT_EQ(ending.out, flushed);
+  EXPECT_THAT(ending.err, HasSubstr("flush its output after each answer"));
 }
 
-TEST_F(FailingObjective, ASlowCommandIsNotTakenForOneThatDoesNotFlush) {
-  write_problem(script("echo >>calls; [ $(wc -l <calls) -gt 2 ] || sleep 1.1; bowl"), 12);
+TEST_F(FailingObjective, ASlowCommandIsNeverRefused) {
+  // Each answer comes just after the wait for it has ended, as if it had been held back.
+  write_problem(script(R"sh(echo >>calls
+    case $(wc -l <calls) in 1) sleep 1.02;; 2) sleep 4.9;; esac; bowl)sh"),
+                12);
   succeed(kMinimize);
   EXPECT_EQ(lines_in("calls"), 12);
 }
 
+TEST_F(FailingObjective, ACommandThatDropsItsWorkAtTheEndOfItsInputIsNotToBlame) {
+  // The first process works until its input ends.
+  write_problem(script("mkdir first 2>/dev/null && cat >/dev/null && exit 1; bowl") + "retries = 0",
+                12);
+  EXPECT_EQ(json_number(succeed(kMinimize), "evaluations"), 12);
+}
+
+TEST_F(FailingObjective, ACommandThatAnswersOnStandardErrorIsToldSo) {
+  write_problem(script("bowl >&2"));
+  const Process job(folder_, std::string("exec 2>told; exec ") + kMinimize);
+  EXPECT_TRUE(eventually([&] {
+    return folder_.has("told") && folder_.read("told").find("standard output") != std::string::npos;
+  }));
+}
+
+TEST_F(FailingObjective, ABannerIsNamedAtOnceAndNotBlamedOnAPoint) {
+  script("bowl");
+  for (const char* failures : {"stop", "worst"}) {
+    write_problem(
+        fmt::format("command = ['bash', '-c', 'echo >>starts; echo Solver $$; . model.sh']"
+                    "\nfailures = '{}'",
+                    failures),
+        1000);
+    for (const char* command : {kMinimize, kTuneOwn}) {
+      const Ending ending = run(std::string("rm -f starts; ") + command);
+      EXPECT_EQ(ending.status, 1);
+      EXPECT_THAT(ending.err, AllOf(HasSubstr("as it started"), HasSubstr("to standard error"),
+                                    Not(HasSubstr("worst"))));
+      EXPECT_LT(lines_in("starts"), 20);
+    }
+  }
+}
+
+TEST_F(FailingObjective, ACommandThatDiesBeforeItReadsIsNotBlamedOnAPoint) {
+  const std::string model =
+      "command = ['sh', '-c', 'echo >>starts; echo no licence >&2; exit 4']\n";
+  write_problem(model, 1000);
+  EXPECT_THAT(run(kTuneOwn).err, AllOf(HasSubstr("no licence"), Not(HasSubstr("worst"))));
+  write_problem(model + "failures = 'worst'", 1000);
+  expect_failure(kTuneOwn, {"every point", "status 4", "no licence"});
+  EXPECT_LT(lines_in("starts"), 20);
+}
+
+TEST_F(FailingObjective, AnObjectiveThatFailsOnEveryPointEndsTheJobEarly) {
+  const std::string worst = "failures = 'worst'\nretries = 0\n";
+  write_problem(script("echo >>calls; echo no mesh >&2; exit 3") + worst, 1000);
+  expect_failure(kTuneOwn, {"every point", "status 3", "no mesh"});
+  EXPECT_LT(lines_in("calls"), 300);
+  write_problem("command = ['sh', 'model.sh']\nper_point = true\n" + worst, 1000);
+  expect_failure(kMinimize, {"every point", "model.sh", "{folder}"});
+  folder_.write("p.toml",
+                "[[problem]]\ndimension = 2\nlower = -5\nupper = -1\nbudget = 1000\n"
+                "maximize = true\n" +
+                    kLibrary + worst);
+  expect_failure(std::string("OBJECTIVE=fails $ranks 2 ") + kMinimize,
+                 {"every point", "returned 7"});
+}
+
 TEST_F(FailingObjective, TheTimeoutEndsACommandAndItsChildren) {
   for (const char* per_point : {"false", "true"}) {
-    write_problem(sleepers() + "timeout = 0.3\nretries = 0\nper_point = " + per_point);
-    expect_failure(kMinimize, {"timeout of 0.3 s"});
+    // On a busy machine a short timeout may strike before there are children.
+    succeed("rm -f pids");
+    for (double timeout = 0.3; !folder_.has("pids") || lines_in("pids") == 0; timeout *= 2) {
+      ASSERT_LT(timeout, 30);
+      write_problem(sleepers() +
+                    fmt::format("timeout = {}\nretries = 0\nper_point = {}", timeout, per_point));
+      expect_failure(kMinimize, {fmt::format("timeout of {} s", timeout), "raise timeout"});
+    }
     EXPECT_TRUE(eventually([&] { return all_have_ended(); }));
   }
 }
 
-TEST_F(FailingObjective, TheTimeLimitEndsACommandAndItsChildrenOnEveryRank) {
+TEST_F(FailingObjective, AStoppedJobEndsACommandAndItsChildrenOnEveryRank) {
   write_problem(sleepers());
-  EXPECT_EQ(run("$ranks 2 cmatune minimize p.toml --time-limit 1s").status, 75);
-  EXPECT_EQ(lines_in("pids"), 2);
+  Process job(folder_, "exec $ranks 2 cmatune minimize p.toml");
+  ASSERT_TRUE(eventually([&] { return folder_.has("pids") && lines_in("pids") >= 2; }));
+  EXPECT_FALSE(all_have_ended());
+  kill(job.pid(), SIGUSR1);
+  EXPECT_EQ(job.wait().status, 75);
   EXPECT_TRUE(eventually([&] { return all_have_ended(); }));
 }
 

@@ -24,13 +24,12 @@ std::filesystem::path make_scratch_root() {
 
 class PerPointFunction final : public UserFunction {
  public:
-  PerPointFunction(const ObjectiveSource& source, int instance)
-      : source_(source), instance_(instance) {}
+  explicit PerPointFunction(const ObjectiveSource& source) : source_(source) {}
 
   std::optional<Failure> evaluate(const Evaluations& batch,
                                   const std::function<void()>& heartbeat) override try {
     for (int i = 0; i < batch.count; ++i) {
-      if (std::optional<Failure> failure = run_once(batch.point(i), batch.values[i], heartbeat)) {
+      if (std::optional<Failure> failure = run_once(batch.part(i, 1), heartbeat)) {
         keeper_.reset();
         failure->index = i;
         return failure;
@@ -43,22 +42,22 @@ class PerPointFunction final : public UserFunction {
   }
 
  private:
-  std::optional<Failure> run_once(std::span<const double> point, double& value,
+  std::optional<Failure> run_once(const Evaluations& batch,
                                   const std::function<void()>& heartbeat) {
     if (!keeper_) keeper_.emplace(scratch_root_ = make_scratch_root());
     const std::filesystem::path folder = scratch_root_ / std::to_string(++started_);
     create_directory(folder);
     std::string line;
-    append_point(line, point);
+    append_point(line, batch.point(0));
     if (!(std::ofstream(folder / "point.txt") << line << std::flush)) {
       throw std::system_error(errno, std::generic_category(), "cannot write in " + folder.string());
     }
 
-    Conversation command(source_, instance_, folder, *keeper_);
+    Conversation command(source_, batch.instance, folder, *keeper_);
     command.outbox() = line;
     command.hang_up();
-    const auto fail = [&](std::string what) {
-      return Failure{0, std::move(what), command.error_output()};
+    const auto fail = [&](std::string what, const char* advice) {
+      return Failure{0, std::move(what), command.error_output(), advice};
     };
     // Simulators talk; only their last word counts.
     std::string answer;
@@ -67,14 +66,24 @@ class PerPointFunction final : public UserFunction {
       running = command.exchange();
       while (const auto said = command.next_line()) answer = *said;
       if (running && clock_seconds() - start > source_.timeout) {
-        return fail(fmt::format("did not end within the timeout of {} s", source_.timeout));
+        return fail(fmt::format("did not end within the timeout of {} s", source_.timeout),
+                    "If it needs longer, raise timeout");
       }
     }
-    if (!command.succeeded()) return fail(command.ending());
+    if (!command.succeeded()) {
+      return fail(
+          command.ending(),
+          has_answered_
+              ? ""
+              : "It runs in an empty folder, so its own files must be named through {folder}");
+    }
     const std::optional<double> number = parse_number(answer);
-    if (!number)
-      return fail(fmt::format("ended on the line {}, which is not a number,", in_quotes(answer)));
-    value = *number;
+    if (!number) {
+      return fail(fmt::format("ended on the line {}, which is not a number,", in_quotes(answer)),
+                  "Its last line on standard output must be the value alone");
+    }
+    batch.values[0] = *number;
+    has_answered_ = true;
     // What cannot go now goes with the keeper.
     std::error_code ignored;
     remove_all(folder, ignored);
@@ -82,16 +91,16 @@ class PerPointFunction final : public UserFunction {
   }
 
   const ObjectiveSource& source_;
-  int instance_;
   std::uint64_t started_ = 0;
+  bool has_answered_ = false;
   std::filesystem::path scratch_root_;
   std::optional<Keeper> keeper_;
 };
 
 }  // namespace
 
-std::unique_ptr<UserFunction> open_command_per_point(const ObjectiveSource& source, int instance) {
-  return std::make_unique<PerPointFunction>(source, instance);
+std::unique_ptr<UserFunction> open_command_per_point(const ObjectiveSource& source) {
+  return std::make_unique<PerPointFunction>(source);
 }
 
 }  // namespace cmatune

@@ -67,16 +67,21 @@ Conversation::Conversation(const ObjectiveSource& source, int instance,
 void Conversation::send() {
   if (!outbox_.empty()) {
     const ssize_t sent = write(input_.writing, outbox_.data(), outbox_.size());
-    if (sent > 0) outbox_.erase(0, sent);
+    if (sent > 0) {
+      outbox_.erase(0, sent);
+      sent_ += sent;
+    }
   }
   if (outbox_.empty() && hanging_up_) input_.writing.close();
 }
 
-bool Conversation::has_unread_input() const {
+std::size_t Conversation::waiting_in_pipe() const {
   int waiting = 0;
   ioctl(input_.reading, FIONREAD, &waiting);
-  return outbox_.size() + waiting > 1;
+  return waiting;
 }
+
+bool Conversation::has_unread_input() const { return outbox_.size() + waiting_in_pipe() > 1; }
 
 bool Conversation::receive(Descriptor& from, std::string& into) {
   if (from < 0) return false;

@@ -25,6 +25,8 @@ class Conversation {
 
   /// Whether more than the end of a line is still to be sent, or waits in the pipe.
   [[nodiscard]] bool has_unread_input() const;
+  /// Whether it has taken any input at all.
+  [[nodiscard]] bool has_read_input() const { return sent_ > waiting_in_pipe(); }
 
   /// Moves what text it can in both directions, waiting some milliseconds at most. False once the
   /// command has ended and all its output has been read.
@@ -41,6 +43,7 @@ class Conversation {
 
  private:
   void send();
+  [[nodiscard]] std::size_t waiting_in_pipe() const;
   /// False if there was nothing to read.
   static bool receive(Descriptor& from, std::string& into);
   bool receive_errors();
@@ -55,6 +58,7 @@ class Conversation {
   bool hanging_up_ = false;
   bool drained_ = false;
   std::string outbox_;
+  std::size_t sent_ = 0;
   std::string inbox_;
   std::size_t taken_ = 0;
   std::string error_tail_;

@@ -5,9 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
-#include "problems/objective.hpp"
 #include "problems/user/user_objective.hpp"
 
 namespace cmatune {
@@ -18,12 +16,13 @@ struct Evaluations {
   double* values;
   int count;
   int dimension;
+  int instance;
 
   [[nodiscard]] std::span<const double> point(int i) const {
     return {points + i * dimension, static_cast<std::size_t>(dimension)};
   }
   [[nodiscard]] Evaluations part(int first, int length) const {
-    return {point(first).data(), values + first, length, dimension};
+    return {point(first).data(), values + first, length, dimension, instance};
   }
 };
 
@@ -34,11 +33,15 @@ struct Failure {
   std::string what;
   /// The end of its error output.
   std::string details;
-  /// False if a later point of the batch may be the cause.
+  /// A sentence on how to mend it, if one is known.
+  std::string advice;
+  /// False if a later point of the batch may be the cause, or the way that it was asked.
   bool certain = true;
+  /// Whether it would have happened with any point.
+  bool at_start = false;
 };
 
-/// One instance of a user's objective. Used by one thread.
+/// A user's objective. Used by one thread.
 class UserFunction {
  public:
   virtual ~UserFunction() = default;
@@ -49,19 +52,11 @@ class UserFunction {
                                           const std::function<void()>& heartbeat) = 0;
 };
 
-/// These throw InputError if the objective cannot be started or loaded.
-std::unique_ptr<UserFunction> open_command(const ObjectiveSource& source, int instance);
-std::unique_ptr<UserFunction> open_command_per_point(const ObjectiveSource& source, int instance);
-std::unique_ptr<UserFunction> open_library(const ObjectiveSource& source, int instance);
-
-/// Gives every point a value, with the source's retries, or throws an error that names the point.
-/// Returns the points that rank last because they kept failing.
-std::vector<FailedPoint> evaluate_persistently(UserFunction& function,
-                                               const ObjectiveSource& source, int instance,
-                                               const Evaluations& batch,
-                                               const std::function<void()>& heartbeat);
-
-std::unique_ptr<UserFunction> open_function(const ObjectiveSource& source, int instance);
+/// These, or the first evaluation, throw InputError if the objective cannot be started or loaded.
+std::unique_ptr<UserFunction> open_command(const ObjectiveSource& source);
+std::unique_ptr<UserFunction> open_command_per_point(const ObjectiveSource& source);
+std::unique_ptr<UserFunction> open_library(const ObjectiveSource& source);
+std::unique_ptr<UserFunction> open_function(const ObjectiveSource& source);
 
 /// For messages: the command, or the library's path.
 std::string describe(const ObjectiveSource& source);

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <list>
 #include <utility>
 
-#include "problems/user/function.hpp"
+#include "problems/user/retrying_function.hpp"
 
 namespace cmatune {
 namespace {
@@ -32,14 +31,6 @@ class LaneAdapter final : public Objective {
   }
 
  private:
-  /// Each may be a process, and runs come case by case.
-  static constexpr std::size_t kMostOpenFunctions = 2 * kMostLanes;
-
-  struct OpenFunction {
-    int instance;
-    std::unique_ptr<UserFunction> function;
-  };
-
   void evaluate_case(int case_index, const PointBatch& batch,
                      const std::function<void()>& heartbeat) {
     const int d = objective_.box.dimension();
@@ -67,28 +58,16 @@ class LaneAdapter final : public Objective {
     if (count == 0) return;
     const int instance = objective_.instances[case_index];
     for (FailedPoint& failed :
-         evaluate_persistently(function_for(instance), objective_.source, instance,
-                               {points_.data(), values_.data(), count, d}, heartbeat)) {
+         function_.evaluate({points_.data(), values_.data(), count, d, instance}, heartbeat)) {
       failures_.push_back({places_[failed.index], std::move(failed.reason)});
     }
     const double sign = objective_.sign();
     for (int i = 0; i < count; ++i) batch.values[places_[i]] = sign * values_[i];
   }
 
-  UserFunction& function_for(int instance) {
-    const auto found = std::ranges::find(open_, instance, &OpenFunction::instance);
-    if (found != open_.end()) {
-      open_.splice(open_.begin(), open_, found);
-    } else {
-      if (open_.size() == kMostOpenFunctions) open_.pop_back();
-      open_.push_front({instance, open_function(objective_.source, instance)});
-    }
-    return *open_.front().function;
-  }
-
   UserObjective objective_;
   std::vector<int> cases_;
-  std::list<OpenFunction> open_;  ///< The most recently used first.
+  RetryingFunction function_{objective_};
   std::vector<int> places_;
   std::vector<double> points_;
   std::vector<double> values_;

@@ -31,7 +31,7 @@ void* load_library(const std::filesystem::path& path) {
 
 class LibraryFunction final : public UserFunction {
  public:
-  LibraryFunction(const ObjectiveSource& source, int instance) : instance_(instance) {
+  explicit LibraryFunction(const ObjectiveSource& source) {
     const std::filesystem::path path = source.folder / source.words.front();
     void* const library = load_library(path);
     evaluate_ = reinterpret_cast<decltype(evaluate_)>(dlsym(library, "cmatune_evaluate"));
@@ -49,21 +49,20 @@ class LibraryFunction final : public UserFunction {
     std::unique_lock lock(library_turns(), std::defer_lock);
     if (takes_turns_) lock.lock();
     const int status =
-        evaluate_(instance_, batch.dimension, batch.count, batch.points, batch.values);
+        evaluate_(batch.instance, batch.dimension, batch.count, batch.points, batch.values);
     if (status == 0) return {};
     return Failure{.what = fmt::format("returned {}", status), .certain = batch.count == 1};
   }
 
  private:
-  int instance_;
   decltype(&cmatune_evaluate) evaluate_;
   bool takes_turns_;
 };
 
 }  // namespace
 
-std::unique_ptr<UserFunction> open_library(const ObjectiveSource& source, int instance) {
-  return std::make_unique<LibraryFunction>(source, instance);
+std::unique_ptr<UserFunction> open_library(const ObjectiveSource& source) {
+  return std::make_unique<LibraryFunction>(source);
 }
 
 }  // namespace cmatune

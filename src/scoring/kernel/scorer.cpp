@@ -108,13 +108,22 @@ class LaneScorer final : public Scorer {
     }
     // Case by case, so that the lanes mostly share a function.
     queue_.clear();
-    for (int first = 0; first < std::min(cases, range.count); ++first) {
-      for (int run = first; run < range.count; run += cases)
-        queue_.add(run, runs_[run].plan.segment().lambda);
+    // To and fro, so that the first cases are those whose processes are still there.
+    backwards_ = swaps_processes_ && !backwards_;
+    const int used_cases = std::min(cases, range.count);
+    for (int i = 0; i < used_cases; ++i) {
+      for (int run = backwards_ ? used_cases - 1 - i : i; run < range.count; run += cases) {
+        enqueue(run);
+      }
     }
     busy_ = no_lanes();
     retired_ = no_lanes();
     for (int lane = 0; lane < kLanes; ++lane) hits_.idle(lane);
+  }
+
+  /// Among equal sizes the latest is taken first, so a restart then finds its process running.
+  void enqueue(int run) {
+    queue_.add(run, swaps_processes_ ? 0 : runs_[run].plan.segment().lambda);
   }
 
   HWY_INLINE const double* in_user_units(const Pending& pending) {
@@ -181,7 +190,7 @@ class LaneScorer final : public Scorer {
     const auto used = static_cast<std::int64_t>(at(cma_.used(), lane));
     if (!solved && used < problem_.budget &&
         run.plan.advance(settings_, used, at(cma_.best(), lane))) {
-      return queue_.add(index, run.plan.segment().lambda);
+      return enqueue(index);
     }
     results_.solved += solved ? 1 : 0;
     results_.evaluations[index] = solved ? times[targets_ - 1] : used;
@@ -199,6 +208,8 @@ class LaneScorer final : public Scorer {
   Settings settings_;
   std::vector<Run> runs_;
   RunQueue queue_;
+  bool swaps_processes_ = swaps_processes(problem_);
+  bool backwards_ = false;
   RunResults results_;
   FailureCount failures_;
   int run_in_[kLanes] = {};  ///< Of the busy lanes.
