@@ -68,11 +68,12 @@ struct RowFeed::Shared {
 
 RowFeed::RowFeed(const std::string& file, std::function<void()> on_arrival)
     : shared_(std::make_shared<Shared>()) {
+  const auto notice = [](const std::string& text) { fmt::print(stderr, "cmatune: {}\n", text); };
   if (file == "-") {
     // Otherwise each character is a call to the C library.
     std::ios::sync_with_stdio(false);
     std::cin.tie(nullptr);
-    columns_ = shared_->table.emplace(std::cin, "standard input").columns();
+    columns_ = shared_->table.emplace(std::cin, "standard input", notice).columns();
   } else {
     shared_->file.open(file, std::ios::binary);
     if (!shared_->file || std::filesystem::is_directory(file)) {
@@ -83,7 +84,7 @@ RowFeed::RowFeed(const std::string& file, std::function<void()> on_arrival)
       std::ifstream trial(file, std::ios::binary);
       for (SettingsTable table(trial, file); table.next();) continue;
     }
-    columns_ = shared_->table.emplace(shared_->file, file).columns();
+    columns_ = shared_->table.emplace(shared_->file, file, notice).columns();
   }
   shared_->on_arrival = std::move(on_arrival);
   std::thread([shared = shared_] { shared->read(); }).detach();

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "cmatune/error.hpp"
 #include "experiment/settings_table.hpp"
@@ -42,6 +44,13 @@ bool split_cells(std::string_view record, char separator, std::vector<std::strin
   }
 }
 
+std::optional<double> parse_decimal(std::string_view cell) {
+  if (const std::optional<double> number = parse_number(cell)) return number;
+  std::string with_point(cell);
+  std::ranges::replace(with_point, ',', '.');
+  return parse_number(with_point);
+}
+
 bool CsvLines::append_line() {
   std::streambuf& bytes = *input_.rdbuf();
   constexpr int kEnd = std::streambuf::traits_type::eof();
@@ -77,9 +86,16 @@ void CsvLines::split(char separator, std::vector<std::string>& cells) {
   }
 }
 
-void CsvLines::fail(std::string_view message) const {
-  throw InputError(fmt::format("{}, line {}: {}", name_, number_, message));
+bool CsvLines::looks_like_comment() const {
+  const std::string_view line = trimmed(text_);
+  return line == "#" || line.starts_with("# ") || line.starts_with("```");
 }
+
+std::string CsvLines::located(std::string_view message) const {
+  return fmt::format("{}, line {}: {}", name_, number_, message);
+}
+
+void CsvLines::fail(std::string_view message) const { throw InputError(located(message)); }
 
 std::string csv_cell(std::string_view text) {
   std::string cell;

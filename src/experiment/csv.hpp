@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <istream>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,9 @@ namespace cmatune {
 
 /// Splits a record into trimmed, unquoted cells. False if it ends inside quotes.
 bool split_cells(std::string_view record, char separator, std::vector<std::string>& cells);
+
+/// As `parse_number`, but the decimal mark may be a comma.
+std::optional<double> parse_decimal(std::string_view cell);
 
 /// Never reads past the end of the line it returns, so it does not stall on a pipe.
 class CsvLines {
@@ -22,10 +26,15 @@ class CsvLines {
   bool advance();
   [[nodiscard]] const std::string& text() const { return text_; }
 
+  /// A label may well start with #, so a comment has a space after it. A code fence counts too.
+  [[nodiscard]] bool looks_like_comment() const;
+
   /// Splits the current line, and the following ones while a quote is open.
   void split(char separator, std::vector<std::string>& cells);
 
-  /// Throws InputError, with the file's name and the current line's number before the message.
+  /// The message after the file's name and the current line's number.
+  [[nodiscard]] std::string located(std::string_view message) const;
+  /// Throws that as an InputError.
   [[noreturn]] void fail(std::string_view message) const;
 
  private:

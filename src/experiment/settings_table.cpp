@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "cmatune/error.hpp"
 #include "experiment/csv_header.hpp"
+#include "experiment/spelling.hpp"
 
 namespace cmatune {
 namespace {
@@ -25,35 +26,81 @@ std::optional<double> grouped_reading(std::string_view cell, char separator) {
   return parse_number(std::string(cell.substr(0, lead)).append(tail));
 }
 
+/// As spreadsheets label the rows that sum up a table.
+bool is_summary_label(std::string_view cell) {
+  constexpr std::array<std::string_view, 7> kWords{"total", "totals",  "subtotal", "grandtotal",
+                                                   "sum",   "average", "mean"};
+  return std::ranges::count(kWords, bare_name(cell)) > 0;
+}
+
 }  // namespace
 
 class SettingsTable::Reader {
  public:
-  Reader(std::istream& input, std::string name)
-      : lines_(input, std::move(name)), header_(read_csv_header(lines_)) {}
+  Reader(std::istream& input, std::string name, Notice notice)
+      : lines_(input, std::move(name)),
+        header_(read_csv_header(lines_)),
+        notice_(std::move(notice)) {}
 
   [[nodiscard]] const std::vector<std::string>& columns() const { return header_.names; }
 
   std::optional<SettingsRow> next() {
-    SettingsRow row;
-    row.cells.reserve(columns().size());
     while (lines_.advance()) {
-      if (is_comment()) continue;
-      lines_.split(header_.separator, row.cells);
-      if (is_blank(row.cells)) continue;
-      fit_to_header(row.cells);
-      if (row.cells == columns()) continue;  // Files joined end to end repeat the header.
-      for (std::size_t i = 0; i < row.cells.size(); ++i) read_cell(i, row.cells[i], row.settings);
+      std::optional<SettingsRow> row = lines_.looks_like_comment() ? read_commented() : read_row();
+      if (!row) continue;
+      has_rows_ = true;
       return row;
     }
     return {};
   }
 
  private:
-  /// A label in the first column may well start with #.
-  [[nodiscard]] bool is_comment() const {
-    const std::string_view line = trimmed(lines_.text());
-    return line == "#" || line.starts_with("# ") || line == "```";
+  std::optional<SettingsRow> read_row() {
+    SettingsRow row;
+    row.cells.reserve(columns().size());
+    lines_.split(header_.separator, row.cells);
+    if (is_blank(row.cells)) return {};
+    if (has_rows_ && sums_up(row.cells)) {
+      tell(lines_.located(fmt::format(
+          "skipped {}, which seems to sum up the rows above; to score it, give it another label",
+          in_quotes(lines_.text()))));
+      return {};
+    }
+    fit_to_header(row.cells);
+    if (row.cells == columns()) return {};  // Files joined end to end repeat the header.
+    for (std::size_t i = 0; i < row.cells.size(); ++i) read_cell(i, row.cells[i], row.settings);
+    return row;
+  }
+
+  /// Where rows begin with a label, a line is no comment if it reads as a row.
+  std::optional<SettingsRow> read_commented() {
+    std::vector<std::string> cells;
+    const bool closed = split_cells(lines_.text(), header_.separator, cells);
+    if (header_.parameters.front() != nullptr || !closed || cells.size() < 2) return {};
+    try {
+      return read_row();
+    } catch (const InputError& error) {
+      tell(fmt::format("{}. The line is skipped as a comment", error.what()));
+      return {};
+    }
+  }
+
+  /// Such a row has no other text among its labels, unlike that of a problem named "sum".
+  [[nodiscard]] bool sums_up(const std::vector<std::string>& cells) const {
+    bool found = false;
+    for (std::size_t i = 0; i < std::min(cells.size(), columns().size()); ++i) {
+      if (is_summary_label(cells[i])) {
+        found = true;
+      } else if (header_.parameters[i] == nullptr && !cells[i].empty() &&
+                 !parse_decimal(cells[i])) {
+        return false;
+      }
+    }
+    return found;
+  }
+
+  void tell(const std::string& message) const {
+    if (notice_) notice_(message);
   }
 
   [[nodiscard]] bool is_blank(const std::vector<std::string>& cells) const {
@@ -92,12 +139,10 @@ class SettingsTable::Reader {
 
   /// Rewrites decimal commas and separated thousands.
   void make_plain_number(const Parameter& parameter, std::string& cell) const {
-    std::string decimal = cell;
-    std::ranges::replace(decimal, ',', '.');
-    const auto as_decimal = parse_number(decimal);
+    const auto as_decimal = parse_decimal(cell);
     const auto grouped = grouped_reading(cell, header_.separator);
     if (!grouped || *grouped > parameter.max) {
-      if (as_decimal) cell = decimal;
+      if (as_decimal) std::ranges::replace(cell, ',', '.');
     } else if (as_decimal && (parameter.kind == ParameterKind::real || cell.ends_with("000"))) {
       lines_.fail(fmt::format("{} is {}, which can mean {} or {}; write one of those",
                               parameter.name, in_quotes(cell), *as_decimal, *grouped));
@@ -108,10 +153,12 @@ class SettingsTable::Reader {
 
   CsvLines lines_;
   CsvHeader header_;
+  Notice notice_;
+  bool has_rows_ = false;
 };
 
-SettingsTable::SettingsTable(std::istream& input, std::string name)
-    : reader_(std::make_unique<Reader>(input, std::move(name))) {}
+SettingsTable::SettingsTable(std::istream& input, std::string name, Notice notice)
+    : reader_(std::make_unique<Reader>(input, std::move(name), std::move(notice))) {}
 
 SettingsTable::~SettingsTable() = default;
 

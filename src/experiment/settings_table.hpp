@@ -1,6 +1,7 @@
 // Tables of settings, one per row, as people and spreadsheets save them.
 #pragma once
 
+#include <functional>
 #include <istream>
 #include <memory>
 #include <optional>
@@ -21,8 +22,11 @@ struct SettingsRow {
 /// Throws InputError with the file's name, the line and the column.
 class SettingsTable {
  public:
+  /// Hears of each row that is skipped though it might have been meant for scoring.
+  using Notice = std::function<void(const std::string&)>;
+
   /// Reads up to the header and no further. `name` is for messages.
-  SettingsTable(std::istream& input, std::string name);
+  SettingsTable(std::istream& input, std::string name, Notice notice = {});
   ~SettingsTable();
 
   /// The header's cells, also those that name no parameter.

@@ -62,7 +62,7 @@ TEST(Evaluate, AnswersEachLineWhileItsInputIsOpen) {
   const ScriptOutcome outcome = run_script(
       "cd \"$(mktemp -d)\"; mkfifo points values; sphere <points >values & "
       "exec 3>points 4<values; rm -r \"$PWD\"; "
-      "printf '1 2\\n3' >&3; timeout 20 head -n 1 <&4 && "
+      "printf '1 2\\r3' >&3; timeout 20 head -n 1 <&4 && "
       "printf ' 4\\n' >&3 && timeout 20 head -n 1 <&4");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_EQ(outcome.printed, sphere_of("1 2\\n3 4\\n").printed);
@@ -72,7 +72,9 @@ TEST(Evaluate, ReadsPointsAsPeopleSaveThem) {
   const std::string clean = sphere_of("1 -2.5\\n3 4\\n").printed;
   for (const std::string input :
        {"1 -2.5\\n3 4", "1 -2.5\\r\\n3 4\\r\\n", R"(\357\273\2771 -2.5\n3 4\n)",
-        R"(\n  +1 \t -25E-1 \n\n3.\t4\n\n)", "1,-2.5\\n3, 4,\\n", "1;-2.5\\n3 ; 4\\n"}) {
+        R"(\n  +1 \t -25E-1 \n\n3.\t4\n\n)", "1,-2.5\\n3, 4,\\n", "1;-2.5\\n3 ; 4\\n",
+        "1 -2.5\\r3 4\\r", R"("1","-2.5"\n"3" "4"\n)", R"(1;-2,5\n;\n3|4\n)", R"(1\t-2,5\n3,\t4\n)",
+        R"("1","-2,5"\n3,4\n)", R"(x1,x_2\n1,-2.5\n# the second\n3,4\n)"}) {
     EXPECT_EQ(sphere_of(input).printed, clean) << input;
   }
   EXPECT_EQ(sphere_of("").printed, "");
@@ -89,7 +91,9 @@ TEST(Evaluate, NamesABadLineAfterAnsweringThoseBefore) {
                                       {"1 2 3", "the number of coordinates is 3; allowed: 2"},
                                       {"1,,2", "coordinate 2 is \"\""},
                                       {"1,5 2,5", "coordinate 2 is \"5 2\""},
-                                      {"1,5;2,5", "coordinate 1 is \"1,5\""}}) {
+                                      {"x y", "coordinate 1 is \"x\""},
+                                      {"\"1 2", "a quote is opened"},
+                                      {"1.000,5;2", "coordinate 1 is \"1.000,5\""}}) {
     const ScriptOutcome outcome = sphere_of(fmt::format("1 2\\n\\n{}\\n3 4\\n", line));
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.printed, StartsWith(first + "cmatune: standard input, line 3: " + message));
@@ -97,9 +101,9 @@ TEST(Evaluate, NamesABadLineAfterAnsweringThoseBefore) {
 }
 
 TEST(Evaluate, RefusesAnEndlessLine) {
-  const ScriptOutcome outcome = run_script("sphere </dev/zero");
+  const ScriptOutcome outcome = run_script("tr '\\0' 1 </dev/zero | sphere");
   EXPECT_EQ(outcome.status, 2);
-  EXPECT_THAT(outcome.printed, HasSubstr("line 1: too long"));
+  EXPECT_THAT(outcome.printed, HasSubstr("line 1: the row is too long"));
 }
 
 TEST(Evaluate, RefusesOptionsOutOfRange) {

@@ -58,6 +58,20 @@ TEST_F(ScoreCommand, AnswersEachRowWhileItsInputIsOpen) {
   }
 }
 
+TEST_F(ScoreCommand, AnswersALabelThatLooksLikeAComment) {
+  folder_.write("s.csv", "label,lambda\n# 1,5\n# a remark\n# 2,6\n");
+  EXPECT_EQ(succeed(score_ + "s.csv | cut -d, -f1,2"), "label,lambda\n# 1,5\n# 2,6\n");
+}
+
+TEST_F(ScoreCommand, SkipsARowOfTotalsAndSaysSo) {
+  folder_.write("clean.csv", "label,lambda\na,5\nb,6\n");
+  folder_.write("s.csv", folder_.read("clean.csv") + "Total,11\n");
+  const test::Ending ending = run(score_ + "s.csv");
+  EXPECT_EQ(ending.out, succeed(score_ + "clean.csv"));
+  EXPECT_EQ(test::count_messages(ending), 1);
+  EXPECT_THAT(ending.err, HasSubstr("s.csv, line 4: skipped \"Total,11\""));
+}
+
 TEST_F(ScoreCommand, ABadRowStopsAFileAtOnceAndAPipeWhenItComes) {
   folder_.write("s.csv", "lambda\n5\nmany\n6\n");
   expect_refusal(score_ + "s.csv", "many");

@@ -65,6 +65,21 @@ TEST(SettingsTable, KeepsItsColumnsForTheEcho) {
   EXPECT_EQ(table.next().value_or(SettingsRow{}).cells, (Cells{"1,5", "0.25"}));
 }
 
+TEST(SettingsTable, TellsOfSkippedRowsThatMayHaveBeenMeant) {
+  std::istringstream input(
+      "name,tuner,c1\nsum,,0.7\nsum,race,0.6\n# old, and worse\nGrand Total:,,1.3\n# it's \"new, "
+      "too\n");
+  Cells notices;
+  SettingsTable table(input, "t.csv", [&](const std::string& text) { notices.push_back(text); });
+  EXPECT_TRUE(table.next());
+  EXPECT_TRUE(table.next());
+  EXPECT_FALSE(table.next());
+  ASSERT_EQ(notices.size(), 3);
+  EXPECT_TRUE(notices[0].starts_with("t.csv, line 4") && notices[0].ends_with("as a comment"));
+  EXPECT_TRUE(notices[1].starts_with("t.csv, line 5: skipped"));
+  EXPECT_EQ(rows_of("c1,note\n# 0.5,off for now\n"), std::vector<Settings>{});
+}
+
 TEST(SettingsTable, NeverGuesses) {
   expect_table_refused("c1,lamda\n0.1,4\n", {"t.csv, line 1", "\"lamda\"", "mean lambda?"});
   expect_table_refused("lamda\n4\n", {"did you mean lambda?"});

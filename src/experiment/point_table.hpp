@@ -1,0 +1,89 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/text.hpp"
+#include "experiment/csv.hpp"
+
+namespace cmatune {
+
+/// Points, one per line, as people type them and spreadsheets save them.
+class PointTable {
+ public:
+  /// `name` is for messages.
+  PointTable(std::istream& input, std::string name, int dimension)
+      : lines_(input, std::move(name)), dimension_(dimension) {}
+
+  /// Reads no further than the point's own line, so it suits a pipe. Empty at the end of the input.
+  /// Throws InputError.
+  std::span<const double> next() {
+    point_.clear();
+    while (point_.empty() && lines_.advance()) {
+      if (lines_.looks_like_comment()) continue;
+      split_line();
+      if (cells_.empty() || (!std::exchange(has_rows_, true) && is_header())) continue;
+      for (const std::string& cell : cells_) {
+        const std::optional<double> number = parse_decimal(cell);
+        if (!number) {
+          lines_.fail(fmt::format("coordinate {} is {}; allowed: a number, as in -1.5 or 2e-3",
+                                  point_.size() + 1, in_quotes(cell)));
+        }
+        point_.push_back(*number);
+      }
+      if (std::ssize(point_) != dimension_) {
+        lines_.fail(fmt::format("the number of coordinates is {}; allowed: {}, the dimension",
+                                point_.size(), dimension_));
+      }
+    }
+    return point_;
+  }
+
+ private:
+  /// A space stands for any blanks. A line has one kind of separator, so that "1,5 2,5" is refused
+  /// and not read as four numbers.
+  static char separator_of(std::string_view line) {
+    const auto has = [&](auto part) { return line.find(part) != std::string_view::npos; };
+    if (has(';')) return ';';
+    if (has('|')) return '|';
+    if (!has(',') || has("\" \"")) return ' ';
+    return has('\t') && !has(",\t") && !has("\t,") && !has(", ") ? ' ' : ',';
+  }
+
+  static bool is_name(const std::string& cell) {
+    const auto fits = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == ' '; };
+    return !cell.empty() && std::isalpha(static_cast<unsigned char>(cell.front())) != 0 &&
+           std::ranges::all_of(cell, fits) && !parse_number(cell);
+  }
+
+  void split_line() {
+    std::string_view line = trimmed(lines_.text());
+    const char separator = separator_of(line);
+    std::string without_tabs;
+    if (line.find('\t') != std::string_view::npos) {
+      std::ranges::replace(without_tabs = line, '\t', ' ');
+      line = without_tabs;
+    }
+    if (!split_cells(line, separator, cells_)) lines_.fail("a quote is opened and never closed");
+    if (separator == ' ') std::erase(cells_, "");
+    while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
+  }
+
+  [[nodiscard]] bool is_header() const {
+    return std::ssize(cells_) == dimension_ && std::ranges::all_of(cells_, is_name);
+  }
+
+  CsvLines lines_;
+  int dimension_;
+  bool has_rows_ = false;
+  std::vector<std::string> cells_;
+  std::vector<double> point_;
+};
+
+}  // namespace cmatune
