@@ -28,54 +28,72 @@ bool holds_results(const fs::path& path) {
          File(path, O_RDONLY).read(0, kHdf5Signature.size()) == kHdf5Signature;
 }
 
-sigset_t hold_interruptions() {
-  sigset_t signals;
-  sigset_t earlier;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &signals, &earlier);
-  return earlier;
+void check_file_target(const OutputPath& target) {
+  const fs::path& path = target.path;
+  if (!path.has_filename()) throw InputError("the output needs the name of a file");
+  std::error_code ignored;
+  if (!exists(path, ignored)) return;
+  if (!is_regular_file(path)) refuse_output(path, "it is no plain file; - is standard output");
+  if (holds_results(path)) refuse_output(path, "it holds results, which are never replaced");
+  if (!target.replace) refuse_output(path, "it exists; --force replaces it");
 }
 
-bool is_interrupted() {
-  sigset_t pending;
-  sigpending(&pending);
-  return sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1;
-}
+// A folder's files are written in one of these inside it, and then moved up. The first also says
+// that the folder held nothing of the user's, so that a kill needs no --force afterwards.
+constexpr const char* kFillingFolder = ".cmatune-filling";
+constexpr const char* kReplacingFolder = ".cmatune-replacing";
+
+/// Removes files and folders when it is destroyed, the latest first.
+struct Removal {
+  std::vector<fs::path> paths;
+
+  ~Removal() {
+    std::error_code ignored;
+    for (; !paths.empty(); paths.pop_back()) remove_all(paths.back(), ignored);
+  }
+};
 
 }  // namespace
 
+InterruptionHold::InterruptionHold() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &signals, &earlier_mask_);
+}
+
+InterruptionHold::~InterruptionHold() { pthread_sigmask(SIG_SETMASK, &earlier_mask_, nullptr); }
+
+void InterruptionHold::check() const {
+  sigset_t pending;
+  sigpending(&pending);
+  if (sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1) {
+    throw std::runtime_error("interrupted");
+  }
+}
+
 OutputFile::OutputFile(OutputPath target) : target_(std::move(target)) {
   if (target_.path == "-") return;
-  check_target();
+  check_file_target(target_);
   target_.path = followed(target_.path);
   check_folder_is_writable(target_.path);
 }
 
 OutputFile::~OutputFile() {
   if (partial_) unlink(partial_->path().c_str());
-  if (earlier_mask_) pthread_sigmask(SIG_SETMASK, &*earlier_mask_, nullptr);
-}
-
-void OutputFile::check_target() const {
-  const fs::path& path = target_.path;
-  if (!path.has_filename()) throw InputError("the output needs the name of a file");
-  std::error_code ignored;
-  if (!exists(path, ignored)) return;
-  if (!is_regular_file(path)) refuse_output(path, "it is no plain file; - is standard output");
-  if (holds_results(path)) refuse_output(path, "it holds results, which are never replaced");
-  if (!target_.replace) refuse_output(path, "it exists; --force replaces it");
 }
 
 // Not before it is needed, so that interrupting the work leaves nothing behind.
 const File& OutputFile::partial() {
+  if (!hold_) hold_.emplace();
+  hold_->check();
   if (!partial_) {
-    earlier_mask_ = hold_interruptions();
-    partial_.emplace(fmt::format("{}.{}.partial", target_.path.string(), getpid()),
-                     O_WRONLY | O_CREAT | O_EXCL);
+    const fs::path path = fmt::format("{}.{}.partial", target_.path.string(), getpid());
+    // In a container, a command that was killed had this very process id.
+    unlink(path.c_str());
+    partial_.emplace(path, O_WRONLY | O_CREAT | O_EXCL);
   }
-  if (is_interrupted()) throw std::runtime_error("interrupted");
   return *partial_;
 }
 
@@ -92,7 +110,7 @@ void OutputFile::commit() {
   if (target_.path == "-") return;
   partial().sync();
   // It may have appeared during the work.
-  check_target();
+  check_file_target(target_);
   fs::rename(partial().path(), target_.path);
   partial_.reset();
 }
@@ -106,16 +124,47 @@ OutputFolder::OutputFolder(OutputPath target) : target_(std::move(target)) {
     if (error) refuse_output(path, error.message());
   }
   if (!is_directory(path)) refuse_output(path, "it is no folder");
-  if (!target_.replace && !is_empty(path)) {
-    refuse_output(path, "the folder is not empty; --force replaces files in it");
-  }
+  check_target();
 }
 
-void OutputFolder::write(const fs::path& relative, std::string_view text) const {
-  create_directories((target_.path / relative).parent_path());
-  OutputFile file({target_.path / relative, target_.replace});
-  file.write(text);
-  file.commit();
+bool OutputFolder::is_unused() const {
+  return is_empty(target_.path) || exists(target_.path / kFillingFolder);
+}
+
+void OutputFolder::check_target() const {
+  if (target_.replace || is_unused()) return;
+  refuse_output(target_.path, "the folder is not empty; --force replaces files in it");
+}
+
+void OutputFolder::write(const std::vector<FolderFile>& files,
+                         const std::function<void()>& last) const {
+  const InterruptionHold hold;
+  // Something may have appeared during the work.
+  check_target();
+  const fs::path& folder = target_.path;
+  const bool was_unused = is_unused();
+  const fs::path staging = folder / (was_unused ? kFillingFolder : kReplacingFolder);
+  // After a kill the mark stays until the folder is whole, since files may have been moved up.
+  const bool was_killed = exists(folder / kFillingFolder);
+  Removal on_failure;
+  if (!was_killed) on_failure.paths.push_back(staging);
+  for (const auto& [path, text] : files) {
+    hold.check();
+    check_file_target({folder / path, true});
+    create_directories((staging / path).parent_path());
+    const File file(staging / path, O_WRONLY | O_CREAT | O_TRUNC);
+    file.write(0, text);
+    file.sync();
+  }
+  for (const FolderFile& file : files) {
+    const fs::path top = folder / *file.path.begin();
+    if (was_unused && !exists(top)) on_failure.paths.push_back(top);
+    create_directories((folder / file.path).parent_path());
+    fs::rename(staging / file.path, followed(folder / file.path));
+  }
+  if (last) last();
+  on_failure.paths.clear();
+  remove_all(staging);
 }
 
 std::string file_name_part(std::string_view text) {

@@ -4,9 +4,11 @@
 
 #include <csignal>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "storage/file.hpp"
 
@@ -15,6 +17,20 @@ namespace cmatune {
 struct OutputPath {
   std::filesystem::path path;  ///< For a file, "-" is standard output.
   bool replace = false;
+};
+
+/// Ctrl-C and TERM wait until this is destroyed, so that there is time to clear up.
+class InterruptionHold {
+ public:
+  InterruptionHold();
+  InterruptionHold(const InterruptionHold&) = delete;
+  ~InterruptionHold();
+
+  /// Throws if one of them is waiting.
+  void check() const;
+
+ private:
+  sigset_t earlier_mask_{};
 };
 
 /// Made before the work, so that a bad path is an InputError at once.
@@ -30,24 +46,32 @@ class OutputFile {
   void commit();
 
  private:
-  void check_target() const;
   const File& partial();
 
   OutputPath target_;
   std::optional<File> partial_;
   std::uint64_t size_ = 0;
-  std::optional<sigset_t> earlier_mask_;
+  std::optional<InterruptionHold> hold_;
 };
 
-/// It must be new or empty; with `replace`, files of the same names are replaced and others kept.
+struct FolderFile {
+  std::filesystem::path path;  ///< From the folder.
+  std::string text;
+};
+
+/// It must be new or empty, but for what a killed command left. With `replace`, files of the same
+/// names are replaced and others kept.
 class OutputFolder {
  public:
   explicit OutputFolder(OutputPath target);
 
-  /// Makes the folders on the way.
-  void write(const std::filesystem::path& relative, std::string_view text) const;
+  /// Writes all the files and then calls `last`. However that fails, the same command works again.
+  void write(const std::vector<FolderFile>& files, const std::function<void()>& last = {}) const;
 
  private:
+  [[nodiscard]] bool is_unused() const;
+  void check_target() const;
+
   OutputPath target_;
 };
 

@@ -13,14 +13,27 @@ ExitStatus run_report(const Arguments& arguments, Pool& pool) {
   // Before the page, which may go into this folder.
   std::optional<OutputFolder> folder;
   if (arguments.has("--figures")) folder.emplace(output_of(arguments, "--figures"));
-  OutputFile page(output_of(arguments, "--output"));
+  const OutputPath page_path = output_of(arguments, "--output");
+  const OutputFile checked_before_the_work(page_path);
   Rerunner rerunner(study, pool);
   const Report report = make_report(
       study, gather_findings(study, selection, rerunner, arguments.has("--run-objective")));
-  page.write(report.html);
-  page.commit();
+  const auto write_page = [&] {
+    OutputFile page(page_path);
+    page.write(report.html);
+    page.commit();
+  };
+  std::vector<FolderFile> figures;
+  figures.reserve(report.figures.size());
   for (const Figure& figure : report.figures) {
-    if (folder) folder->write(figure.name + ".svg", figure.drawing.svg);
+    figures.push_back({figure.name + ".svg", figure.drawing.svg});
+  }
+  // A file stands or falls with the figures. A pipe may block, and Ctrl-C must work then.
+  if (folder && page_path.path != "-") {
+    folder->write(figures, write_page);
+  } else {
+    write_page();
+    if (folder) folder->write(figures);
   }
   return ExitStatus::done;
 }

@@ -1,6 +1,10 @@
 import csv
 import io
 import json
+import os
+import shutil
+import signal
+import subprocess
 import unittest
 
 import h5py
@@ -21,6 +25,13 @@ def ioh_runs(folder):
         parts = (folder / scenario["path"]).read_text().split("evaluations raw_y\n")
         for entry, rows in zip(scenario["runs"], parts[1:], strict=True):
             yield entry, np.loadtxt(io.StringIO(rows), ndmin=2)
+
+
+def contents(folder):
+    return {
+        path.relative_to(folder): path.is_file() and path.read_bytes()
+        for path in folder.rglob("*")
+    }
 
 
 class Export(ProgramTest):
@@ -93,6 +104,94 @@ class Export(ProgramTest):
         ]
         keys = {(index["algorithm"]["name"], index["function_id"]) for index in indexes}
         self.assertEqual((len(indexes), len(keys)), (10, 10))
+
+    def test_ioh_has_infinity_for_no_value_and_instances_in_16_bits(self):
+        (self.folder / "half.sh").write_text(
+            "while read -r x y; do case $x in -*) echo nan;; *) echo $x;; esac; done"
+        )
+        self.tune(
+            "half",
+            "[[problem]]\nname = 'half'\ncommand = ['sh', 'half.sh']\ndimension = 2\n"
+            "lower = -9\nupper = 5\nbudget = 3\ntargets = [1]\nruns = 10\n"
+            "instances = [3, 65535, 65539, 70000]\n"
+            "[tuning]\nevaluations = 1\nvalidations = 1",
+        )
+        words = ["--format", "ioh", "--output", "half", "--run-objective"]
+        ending = self.call("export", "half.h5", *words)
+        folder = self.folder / "half/1_half/default"
+        runs = list(ioh_runs(folder))
+        values = np.concatenate([rows[:, 1] for _, rows in runs])
+        self.assertEqual(set(values[~(values <= 5)]), {np.inf})
+        bests = [entry["best"]["y"] for entry, _ in runs]
+        self.assertEqual(bests, [rows[-1, 1] for _, rows in runs])
+        self.assertTrue(min(bests) < max(bests) == np.inf)
+        self.assertEqual(
+            {(entry["true_instance"], entry["instance"]) for entry, _ in runs},
+            {(3, 3), (65535, 65535), (65539, 65533), (70000, 65534)},
+        )
+        self.assertIn("65533 for 65539", ending.stderr)
+
+    def folder_commands(self, folder):
+        yield f"cmatune export study.h5 --format ioh --output {folder}"
+        yield f"cmatune report study.h5 --output {folder}/a.html --figures {folder}"
+
+    def shell(self, command):
+        return subprocess.Popen(
+            ["bash", "-c", command], cwd=self.folder, stderr=subprocess.DEVNULL
+        )
+
+    def test_a_full_disk_leaves_a_folder_as_it_was(self):
+        folder = self.folder / "full"
+        for command in self.folder_commands("full"):
+            self.assertEqual(self.shell(command).wait(), 0)
+            whole = contents(folder)
+            # The largest file is the only one that does not fit.
+            room = (max(len(data or "") for data in whole.values()) - 1) // 1024
+            cramped = f"ulimit -f {room}; {command}"
+            self.assertEqual(self.shell(cramped + " --force").wait(), 1)
+            self.assertEqual(contents(folder), whole)
+            shutil.rmtree(folder)
+            self.assertEqual(self.shell(cramped).wait(), 1)
+            self.assertEqual(contents(folder), {})
+            self.assertEqual(self.shell(command).wait(), 0)
+            self.assertEqual(contents(folder), whole)
+            shutil.rmtree(folder)
+
+    def end_while_writing(self, command, folder, ending):
+        """Freezes the command to see that it is half-way; if it is not, begins again."""
+
+        def files():
+            return sum(len(names) for _, _, names in os.walk(folder))
+
+        self.assertEqual(self.shell(command).wait(), 0)
+        whole, count = contents(folder), files()
+        for _ in range(200):
+            shutil.rmtree(folder)
+            job = self.shell("exec " + command)
+            events = os.WEXITED | os.WSTOPPED | os.WNOWAIT
+            while not files() and not os.waitid(os.P_PID, job.pid, events | os.WNOHANG):
+                pass
+            os.kill(job.pid, signal.SIGSTOP)
+            os.waitid(os.P_PID, job.pid, events)
+            half_way = 0 < files() < count - 1
+            if half_way:
+                job.send_signal(ending)
+            job.send_signal(signal.SIGCONT)
+            job.wait()
+            if half_way:
+                return whole
+        self.fail("it was never caught half-way")
+
+    def test_an_interrupted_or_killed_command_can_fill_its_folder_again(self):
+        folder = self.folder / "ended"
+        for command in self.folder_commands("ended"):
+            for ending in signal.SIGTERM, signal.SIGKILL:
+                whole = self.end_while_writing(command, folder, ending)
+                if ending == signal.SIGTERM:
+                    self.assertEqual(contents(folder), {})
+                self.assertEqual(self.shell(command).wait(), 0)
+                self.assertEqual(contents(folder), whole)
+                shutil.rmtree(folder)
 
     def test_trace_follows_the_stored_hitting_times(self):
         choice = ["--problem", HOSTILE, "--tuner", "cmawm", "--repetition", 2]

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
+#include <sys/wait.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "cli/program.hpp"
@@ -70,12 +72,29 @@ TEST_F(Tune, AnInterruptedExportLeavesNothingBehind) {
   write_experiment(
       "evaluations = 3000\nrepetitions = 20\ntuners = ['random']\ntraces = 'candidates'", 4);
   succeed(kTune);
-  test::Process job(folder_, "exec cmatune export r.h5 --format csv --output all.csv");
-  while (folder_.names().size() == 2 && !job.has_ended()) {
-  }
-  kill(job.pid(), SIGTERM);
-  job.wait();
-  EXPECT_THAT(folder_.names(), testing::Each(testing::Not(HasSubstr("partial"))));
+  // The export is frozen to see that it has begun to write and is far from its end.
+  const auto interrupt_half_way = [&] {
+    test::Process job(folder_, "exec cmatune export r.h5 --format csv --output all.csv");
+    const std::string partial = "all.csv." + std::to_string(job.pid()) + ".partial";
+    while (!folder_.has(partial)) {
+      if (job.has_ended()) return false;
+    }
+    siginfo_t event{};
+    kill(job.pid(), SIGSTOP);
+    waitid(P_PID, job.pid(), &event, WSTOPPED | WEXITED | WNOWAIT);
+    if (!folder_.has(partial) || std::ranges::count(folder_.read(partial), '\n') > 30'000) {
+      return false;
+    }
+    kill(job.pid(), SIGTERM);
+    kill(job.pid(), SIGCONT);
+    EXPECT_EQ(job.wait().status, 128 + SIGTERM);
+    return true;
+  };
+  ASSERT_TRUE(test::eventually([&] {
+    succeed("rm -f all.csv*");
+    return interrupt_half_way();
+  }));
+  EXPECT_THAT(folder_.names(), ElementsAre("e.toml", "r.h5"));
 }
 
 TEST_F(Tune, RefusesBadInputBeforeAnyWork) {
@@ -109,12 +128,13 @@ TEST_F(Tune, NeverOverwritesAnotherFile) {
 TEST_F(Tune, ResumesInAMovedFolderButNotWithAChangedRange) {
   write_experiment("evaluations = 1500");
   succeed("cmatune tune e.toml --output whole.h5");
-  EXPECT_EQ(run("mkdir a; cp e.toml a; cd a; cmatune tune e.toml --output r.h5 --time-limit 0.01s")
-                .status,
-            75);
+  // A limit on the size of files stops the job part of the way, however quick the machine is.
+  EXPECT_EQ(
+      run("mkdir a; cp e.toml a; cd a; ulimit -f 200; cmatune tune e.toml --output r.h5").status,
+      1);
   succeed("mv a b; cp e.toml changed.toml; printf '[space]\\nlambda = [4, 8]\\n' >>changed.toml");
   expect_refusal("cmatune tune changed.toml --output b/r.h5", "space.lambda");
-  succeed("cmatune tune b/e.toml --output b/r.h5");
+  EXPECT_THAT(succeed("cmatune tune b/e.toml --output b/r.h5 2>&1"), HasSubstr("Resuming at"));
   expect_same_results("whole.h5", "b/r.h5");
 }
 
@@ -128,6 +148,13 @@ TEST_F(Tune, ExtendsByRepetitionsTunersAndProblemsInAnyOrder) {
   succeed(kTune + std::string("&& cmatune tune e.toml --output whole.h5"));
   expect_same_results("whole.h5", "r.h5");
   EXPECT_THAT(succeed("h5ls r.h5/results"), StartsWith("a%2Fb"));
+}
+
+TEST_F(Tune, StopsCleanlyAtTheTimeLimit) {
+  write_experiment(kEndless, 100000);
+  const test::Ending ending = run(kTune + std::string(" --time-limit 0.01s"));
+  EXPECT_EQ(ending.status, 75);
+  EXPECT_THAT(ending.err, HasSubstr("Stopped by --time-limit"));
 }
 
 TEST_F(Tune, StopsCleanlyOnASignal) {

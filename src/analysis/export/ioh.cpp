@@ -1,10 +1,11 @@
 // IOHprofiler's format, as IOHanalyzer and iohinspector read it.
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
-#include <limits>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "analysis/export/exports.hpp"
 #include "analysis/objective.hpp"
@@ -23,26 +24,51 @@ struct IohAlgorithm {
   std::string info;
 };
 
-/// The readers drop rows that hold no number, and with the first row they would lose the run.
-double readable(double value) {
-  return std::isfinite(value) ? value : std::numeric_limits<double>::max();
+/// Both readers take this for "no value yet". They drop a row with NaN, and with the first row they
+/// would lose the run.
+std::string value_text(double value) {
+  return std::isfinite(value) ? fmt::to_string(value) : "Inf";
+}
+
+/// JSON has no word for infinity, but both readers get it from a number that overflows.
+std::string index_text(const Json& index) {
+  return boost::replace_all_copy(index.dump(1), "\"y\": null", "\"y\": 1e999") + '\n';
+}
+
+/// iohinspector holds an instance's number in 16 bits.
+constexpr int kLargestIohInstance = 65'535;
+
+/// For each instance beyond that, the highest number that is free.
+std::map<int, int> stand_in_instances(const TuningProblem& entry) {
+  std::set<int> instances;
+  for (const Problem& problem : {entry.problem, entry.test.value_or(entry.problem)}) {
+    for (int i = 0; i < case_count(problem); ++i) instances.insert(instance_of(problem, i));
+  }
+  std::map<int, int> stand_ins;
+  int free = kLargestIohInstance;
+  for (auto it = instances.rbegin(); it != instances.rend() && *it > kLargestIohInstance; ++it) {
+    while (instances.contains(free)) --free;
+    stand_ins[*it] = free--;
+  }
+  return stand_ins;
 }
 
 std::string ioh_rows(const ReplayedRun& run) {
   std::string text = "evaluations raw_y\n";
   for (std::size_t i = 0; i < run.values.size(); ++i) {
-    text += fmt::format("{} {}\n", run.improved_at[i], readable(run.values[i]));
+    text += fmt::format("{} {}\n", run.improved_at[i], value_text(run.values[i]));
   }
   // IOHanalyzer takes the length of a run from its last row.
   const std::int64_t length = run.results.evaluations.at(0);
   if (length > run.improved_at.back()) {
-    text += fmt::format("{} {}\n", length, readable(run.values.back()));
+    text += fmt::format("{} {}\n", length, value_text(run.values.back()));
   }
   return text;
 }
 
-void write_algorithm(const Problem& problem, const IohAlgorithm& algorithm,
-                     const std::vector<ReplayedRun>& runs, const OutputFolder& output) {
+void add_algorithm(const Problem& problem, const IohAlgorithm& algorithm,
+                   const std::vector<ReplayedRun>& runs, const std::map<int, int>& stand_ins,
+                   std::vector<FolderFile>& files) {
   struct Function {
     CaseName name;
     std::string rows;
@@ -55,12 +81,13 @@ void write_algorithm(const Problem& problem, const IohAlgorithm& algorithm,
     Function& function = functions[name.function];
     function.name = name;
     function.rows += ioh_rows(run);
-    function.runs.push_back({{"instance", name.instance},
-                             {"evals", run.results.evaluations.at(0)},
-                             {"best",
-                              {{"evals", run.improved_at.back()},
-                               {"y", readable(run.values.back())},
-                               {"x", run.best_point}}}});
+    const auto stand_in = stand_ins.find(name.instance);
+    function.runs.push_back(
+        {{"instance", stand_in == stand_ins.end() ? name.instance : stand_in->second},
+         {"true_instance", name.instance},
+         {"evals", run.results.evaluations.at(0)},
+         {"best",
+          {{"evals", run.improved_at.back()}, {"y", run.values.back()}, {"x", run.best_point}}}});
   }
   for (const auto& [id, function] : functions) {
     const std::string stem = fmt::format("f{}_{}", id, file_name_part(function.name.function_name));
@@ -76,8 +103,9 @@ void write_algorithm(const Problem& problem, const IohAlgorithm& algorithm,
                      {"algorithm", {{"name", algorithm.name}, {"info", algorithm.info}}},
                      {"attributes", Json::array({"evaluations", "raw_y"})},
                      {"scenarios", Json::array({scenario})}};
-    output.write(algorithm.folder / rows_path, function.rows);
-    output.write(algorithm.folder / fmt::format("IOHprofiler_{}.json", stem), index.dump(1) + '\n');
+    files.push_back({algorithm.folder / rows_path, function.rows});
+    files.push_back(
+        {algorithm.folder / fmt::format("IOHprofiler_{}.json", stem), index_text(index)});
   }
 }
 
@@ -112,6 +140,7 @@ std::vector<std::string> export_ioh(StoredStudy& study, const Selection& selecti
   const std::vector<ProblemSelection> problems = study.select(selection);
   const bool long_names = functions_recur(problems);
   std::vector<std::string> warnings;
+  std::vector<FolderFile> files;
   for (const auto& [entry, summaries] : problems) {
     const std::string& name = entry->problem.name;
     const Summary& summary = study.tuned_repetition({name, selection.tuner, selection.repetition});
@@ -121,6 +150,14 @@ std::vector<std::string> export_ioh(StoredStudy& study, const Selection& selecti
     const Stream stream = phase_stream(experiment, summary.id, Phase::validation);
     const std::filesystem::path folder =
         file_name_part(fmt::format("{} {}", problem_index(experiment, summary.id) + 1, name));
+    const std::map<int, int> stand_ins = stand_in_instances(*entry);
+    if (!stand_ins.empty()) {
+      warnings.push_back(fmt::format(
+          "iohinspector takes no instance above {}, so those of {} have other numbers, such as {} "
+          "for {}; true_instance in the JSON files is each run's own",
+          kLargestIohInstance, in_quotes(name), stand_ins.begin()->second,
+          stand_ins.begin()->first));
+    }
     for (std::size_t part = 0, first = 0; first < candidates.size();
          ++part, first += experiment.validations) {
       const Cases cases = part < 2 ? Cases::tuning : Cases::held_out;
@@ -131,7 +168,7 @@ std::vector<std::string> export_ioh(StoredStudy& study, const Selection& selecti
                         : "CMA-ES of cmatune, default settings";
       const std::string label =
           long_names ? fmt::format("{} ({})", kParts[part], name) : kParts[part];
-      write_algorithm(problem, {folder / kParts[part], label, info}, runs, output);
+      add_algorithm(problem, {folder / kParts[part], label, info}, runs, stand_ins, files);
       if (const double auc = auc_of(problem, runs); !stored.empty() && auc != stored[first]) {
         warnings.push_back(fmt::format(
             "the {} runs on {} have an AUC of {}, but had {} in the validation; the objective is "
@@ -140,6 +177,7 @@ std::vector<std::string> export_ioh(StoredStudy& study, const Selection& selecti
       }
     }
   }
+  output.write(files);
   return warnings;
 }
 
