@@ -11,6 +11,7 @@
 
 #include "base/text.hpp"
 #include "experiment/csv.hpp"
+#include "experiment/spelling.hpp"
 
 namespace cmatune {
 
@@ -28,7 +29,11 @@ class PointTable {
     while (point_.empty() && lines_.advance()) {
       if (lines_.looks_like_comment()) continue;
       split_line();
-      if (cells_.empty() || (!std::exchange(has_rows_, true) && is_header())) continue;
+      if (cells_.empty()) continue;
+      if (!std::exchange(has_rows_, true) && std::ranges::all_of(cells_, is_name)) {
+        check_header();
+        continue;
+      }
       for (const std::string& cell : cells_) {
         const std::optional<double> number = parse_decimal(cell);
         if (!number) {
@@ -75,8 +80,20 @@ class PointTable {
     while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
   }
 
-  [[nodiscard]] bool is_header() const {
-    return std::ssize(cells_) == dimension_ && std::ranges::all_of(cells_, is_name);
+  /// Columns are read by position, so other names may mean another order, or a column of labels.
+  void check_header() const {
+    std::string names;
+    for (const std::string& cell : cells_) names += bare_name(cell) + ' ';
+    std::string from_zero;
+    std::string from_one;
+    for (int j = 0; j < dimension_; ++j) {
+      from_zero += fmt::format("x{} ", j);
+      from_one += fmt::format("x{} ", j + 1);
+    }
+    const std::string letters = std::string("x y z ").substr(0, 2 * dimension_);
+    if (names == from_zero || names == from_one || names == letters) return;
+    lines_.fail(fmt::format("the header is {}; allowed: none, or x1 to x{} in their order",
+                            in_quotes(lines_.text()), dimension_));
   }
 
   CsvLines lines_;

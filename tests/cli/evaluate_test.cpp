@@ -100,6 +100,14 @@ TEST(Evaluate, NamesABadLineAfterAnsweringThoseBefore) {
   }
 }
 
+TEST(Evaluate, RefusesAHeaderThatMayMeanOtherColumns) {
+  for (const std::string header : {"x2,x1", "id,x1", "x1,x2,note"}) {
+    const ScriptOutcome outcome = sphere_of(header + "\\n1,2\\n");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.printed, HasSubstr("line 1: the header is \"" + header));
+  }
+}
+
 TEST(Evaluate, RefusesAnEndlessLine) {
   const ScriptOutcome outcome = run_script("tr '\\0' 1 </dev/zero | sphere");
   EXPECT_EQ(outcome.status, 2);
