@@ -15,9 +15,12 @@
 
 namespace cmatune {
 
-/// The best validated settings in a results file of `cmatune tune`. The problem's name is needed
-/// only if the file has several. Throws InputError.
-Settings load_tuned_settings(const std::filesystem::path& results, std::string_view problem = {});
+/// The best validated settings in a results file of `cmatune tune`; or, if they lost to the default
+/// or the auto settings, the better of those. `note` is told of that, and of any doubt about the
+/// tuned settings, in a sentence. The problem's name is needed only if the file has several.
+/// Throws InputError.
+Settings load_tuned_settings(const std::filesystem::path& results, std::string_view problem = {},
+                             std::string* note = nullptr);
 
 /// To be minimised. Instances count from 1.
 using TunedFunction = std::function<double(std::span<const double> x, int instance)>;
@@ -44,6 +47,7 @@ struct TuningOptions {
 };
 
 struct TuningResult {
+  /// The tuned settings; or, if they lost to the default or the auto settings, the better of those.
   Settings settings;
   double observed_auc = 0;
   double validated_auc = 0;
@@ -53,6 +57,12 @@ struct TuningResult {
   double gain_high = 0;
   /// The share of the tuned runs that hit the last target.
   double solved = 0;
+  /// What the tuner found, and what the figures above are of.
+  Settings tuned_settings = {};
+  /// The median AUC of the auto settings, which an optimiser uses without tuning.
+  double auto_auc = 0;
+  /// A sentence on any settings that scored higher than the tuned ones; else empty.
+  std::string note = {};
 };
 
 /// Tunes the CMA-ES for a function. Throws InputError, and whatever the function throws.

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "cmatune/error.hpp"
 #include "storage/tuned_settings.hpp"
+#include "study/confirmation.hpp"
 #include "study/hitting_times.hpp"
 #include "study/pilot.hpp"
 #include "study/plan.hpp"
@@ -65,6 +66,10 @@ const Summary& StoredStudy::tuned_repetition(const Selection& selection) const {
   throw InputError(fmt::format("{} holds no tuned settings for {} yet: no generation has ended",
                                path_.string(),
                                in_quotes(experiment().problems[problem].problem.name)));
+}
+
+Evidence StoredStudy::evidence(const Summaries& summaries) {
+  return evidence_in(results_, *best_of(summaries), summaries.size());
 }
 
 std::vector<std::vector<std::uint32_t>> StoredStudy::hitting_times(

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "storage/results.hpp"
+#include "study/verdict.hpp"
 
 namespace cmatune {
 
@@ -47,6 +48,9 @@ class StoredStudy {
 
   /// `summary` is one of this study's.
   RepetitionData read(const Summary& summary) { return results_.read(summary); }
+
+  /// Of the best of these repetitions of one problem, which has an answer.
+  Evidence evidence(const Summaries& summaries);
 
   /// The stored hitting times of some rows, given in rising order: [row][run][target]. Empty if the
   /// experiment keeps no traces.

@@ -6,12 +6,57 @@
 #include <cmath>
 
 namespace cmatune {
+namespace {
 
-std::string_view verdict(const Comparison& comparison) {
-  if (std::isnan(comparison.gain_low)) return "Too few validations to tell whether tuning helped.";
-  if (comparison.gain_low > 0) return "Tuning helped.";
-  if (comparison.gain_high < 0) return "Tuning did not help: the default settings are better.";
-  return "Tuning did not help: the gain cannot be told from noise.";
+constexpr double kPrintedSteps = 1e4;
+
+/// BBOB's last target is the optimum. A user's may be far from it.
+std::string targets_remark(const Evidence& evidence, const Problem& problem) {
+  if (!problem.user) return "";
+  const double auc = mean(evidence.own.tuned);
+  if (auc == 0) return "No run hit a target, so there was nothing to tune on: give easier targets.";
+  if (evidence.solved == 0) return "";
+  const bool is_piloted = problem.user->needs_pilot();
+  if (auc == 1 && mean(evidence.own.defaults) == 1) {
+    return fmt::format("Every run hit all targets at once, so there was nothing to tune on: {}.",
+                       is_piloted ? "the pilot never improved on a first value"
+                                  : "give harder targets, or neither targets nor optimum");
+  }
+  const Goal goal = goal_of(problem, 0);
+  return fmt::format(
+      "{:.3g}% of the tuned runs passed the last target, which is {} on instance {}. {}",
+      100 * evidence.solved, sign_of(problem) * (goal.offset + goal.targets.back()),
+      instance_of(problem, 0),
+      is_piloted ? "That is the best that the pilot's long runs could tell apart; if you know of a "
+                   "better value, give it as optimum."
+                 : "If better values matter to you, give harder targets.");
+}
+
+}  // namespace
+
+double as_printed(double auc) { return std::round(auc * kPrintedSteps) / kPrintedSteps; }
+
+double printed_difference(double a, double b) { return as_printed(a) - as_printed(b); }
+
+PrintedGain printed_gain(std::span<const double> tuned, std::span<const double> rival) {
+  const Interval exact = difference_interval(tuned, rival);
+  const double gain = printed_difference(mean(tuned), mean(rival));
+  // Rounding must not take the gain out of its interval. Ends that are NaN stay so.
+  return {as_printed(mean(tuned)),
+          as_printed(mean(rival)),
+          {gain, std::min(exact.low, gain), std::max(exact.high, gain)}};
+}
+
+std::vector<std::string> remarks_on(const Evidence& evidence, const Problem& problem) {
+  if (evidence.own.tuned.empty()) return {};
+  Advice advice = advice_from(evidence, problem);
+  if (advice.lost_to) {
+    advice.note +=
+        fmt::format(" Given these results, minimize uses the {} settings.", name_of(advice.choice));
+  }
+  std::vector<std::string> remarks{advice.note, targets_remark(evidence, problem)};
+  std::erase(remarks, "");
+  return remarks;
 }
 
 std::vector<const Parameter*> parameters_to_show(const Space& space, const Settings& settings) {

@@ -1,18 +1,38 @@
 // What the terminal and the report say alike about tuned settings.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/statistics.hpp"
 #include "cma/parameters.hpp"
-#include "study/records.hpp"
+#include "study/verdict.hpp"
 #include "tuning/space.hpp"
 
 namespace cmatune {
 
-/// A sentence on whether tuning helped.
-std::string_view verdict(const Comparison& comparison);
+/// To the four decimals that are printed. Differences of printed AUCs are taken after this, so that
+/// they add up to the last digit.
+double as_printed(double auc);
+double printed_difference(double a, double b);
+
+/// The means of two samples of AUCs as printed, and their difference with Welch's interval.
+struct PrintedGain {
+  double tuned = 0;
+  double rival = 0;
+  Interval gain;
+};
+
+PrintedGain printed_gain(std::span<const double> tuned, std::span<const double> rival);
+
+/// Why no gain is stated from flattered evidence.
+constexpr std::string_view kUnconfirmed =
+    "The best of several validations is partly luck, and no fresh runs have confirmed it.";
+
+/// Sentences on settings that lost or may have, and on targets that hide gains. Often empty.
+std::vector<std::string> remarks_on(const Evidence& evidence, const Problem& problem);
 
 /// Those that were tuned and have an effect, and any others that are not at their default.
 std::vector<const Parameter*> parameters_to_show(const Space& space, const Settings& settings);

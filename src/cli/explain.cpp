@@ -15,25 +15,28 @@ namespace cmatune {
 namespace {
 
 /// A star marks a difference whose interval leaves out zero.
-std::string difference_text(const Interval& interval) {
-  return fmt::format("{:+.4f} ± {:.4f} {}", interval.mean, interval.high - interval.mean,
+std::string difference_text(double printed, const Interval& interval) {
+  return fmt::format("{:+.4f} ± {:.4f} {}", printed, interval.high - interval.mean,
                      interval.low > 0 || interval.high < 0 ? '*' : ' ');
 }
 
 std::string ablation_text(const Ablation& ablation) {
   if (ablation.steps.empty()) return "  The tuned settings are the default ones.\n";
   const auto auc_text = [](const Interval& auc) {
-    return fmt::format("{:.4f} ± {:.4f}", auc.mean, auc.high - auc.mean);
+    return fmt::format("{:.4f} ± {:.4f}", as_printed(auc.mean), auc.high - auc.mean);
   };
   std::string text = fmt::format(
       "  From the default to the tuned settings, the best change first ({} fresh runs each)\n"
       "    {:<17} {:<10}  {:<15}  {:<18}  {}\n    {:<28}  {}\n",
       ablation.runs, "parameter", "value", "AUC", "gain of this step", "loss if undone alone",
       "(default settings)", auc_text(ablation.default_auc));
+  double before = ablation.default_auc.mean;
   for (const AblationStep& step : ablation.steps) {
-    text += fmt::format("    {:<17} {:<10}  {}  {}  {}", step.parameter->name,
-                        short_value(*step.parameter, step.value), auc_text(step.auc),
-                        difference_text(step.gain), difference_text(step.loss));
+    const double gain = printed_difference(step.auc.mean, std::exchange(before, step.auc.mean));
+    text +=
+        fmt::format("    {:<17} {:<10}  {}  {}  {}", step.parameter->name,
+                    short_value(*step.parameter, step.value), auc_text(step.auc),
+                    difference_text(gain, step.gain), difference_text(step.loss.mean, step.loss));
     text.erase(text.find_last_not_of(' ') + 1) += '\n';
   }
   return text + "    ± is a 95% interval; * marks one that leaves out zero.\n";

@@ -57,7 +57,7 @@ Settings chosen_settings(const Arguments& arguments, const std::string& problem)
   if (!arguments.has("--settings")) return {};
   const std::filesystem::path file = arguments.text("--settings");
   return same_word(file.extension().string(), ".toml") ? read_settings(file)
-                                                       : tuned_settings_for(file, problem);
+                                                       : tuned_settings_for(file, problem).settings;
 }
 
 std::unique_ptr<Worker> make_minimize_worker(std::string_view setup) {

@@ -6,7 +6,6 @@
 #include "cli/commands.hpp"
 #include "cli/summary.hpp"
 #include "cli/units.hpp"
-#include "study/study.hpp"
 
 namespace cmatune {
 namespace {
@@ -20,19 +19,18 @@ std::string state_text(const Results& results) {
   if (results.complete()) return fmt::format("Complete, after {}.", time);
   return fmt::format("{}: {:.0f}% done, {} of {} complete, after {}.{}",
                      results.running() ? "Running" : "Stopped",
-                     std::floor(100 * share_done(results.experiment(), overview.summaries)),
+                     std::floor(100 * results.progress()),
                      std::ranges::count_if(overview.summaries, &Summary::complete),
                      counted(std::ssize(overview.summaries), "repetition"), time,
                      results.running() ? "" : " The same tune command resumes it.");
 }
 
 ExitStatus run_show(const Arguments& arguments) {
-  const Results results(arguments.text("FILE"));
+  Results results(arguments.text("FILE"));
   if (arguments.has("--json")) {
     fmt::print("{}", summary_json(results));
   } else {
-    fmt::print("{}\n\n{}", state_text(results),
-               summary_text(results.experiment(), results.overview().summaries));
+    fmt::print("{}\n\n{}", state_text(results), summary_text(results));
   }
   return ExitStatus::done;
 }

@@ -1,7 +1,6 @@
 // The results of a study as `tune` and `show` print them.
 #pragma once
 
-#include <span>
 #include <string>
 
 #include "storage/results.hpp"
@@ -9,8 +8,8 @@
 namespace cmatune {
 
 /// For each problem: a table of its tuners if it was tuned several times, then the best settings.
-std::string summary_text(const Experiment& experiment, std::span<const Summary> summaries);
+std::string summary_text(Results& results);
 
-std::string summary_json(const Results& results);
+std::string summary_json(Results& results);
 
 }  // namespace cmatune

@@ -1,8 +1,14 @@
+#include <fmt/format.h>
+
+#include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "base/statistics.hpp"
 #include "cli/summary.hpp"
 #include "cma/parameters.hpp"
-#include "study/study.hpp"
+#include "storage/tuned_settings.hpp"
+#include "study/confirmation.hpp"
+#include "study/plan.hpp"
 
 namespace cmatune {
 namespace {
@@ -53,16 +59,54 @@ Json repetition_json(const Summary& summary) {
   return object;
 }
 
+void add_scores(Json& object, const std::string& prefix, const FreshScores& scores) {
+  const auto mean_json = [](const std::vector<double>& aucs) {
+    return aucs.empty() ? Json() : Json(mean(aucs));
+  };
+  object[prefix + "mean_auc"] = mean_json(scores.tuned);
+  for (const Contender rival : {Contender::defaults, Contender::automatic}) {
+    const auto& theirs = rival == Contender::defaults ? scores.defaults : scores.automatic;
+    object[fmt::format("{}{}_mean_auc", prefix, name_of(rival))] = mean_json(theirs);
+    const Interval gain =
+        theirs.empty() ? Interval{NAN, NAN, NAN} : difference_interval(scores.tuned, theirs);
+    const std::string key = fmt::format("{}gain_over_{}", prefix, name_of(rival));
+    object[key] = gain.mean;
+    object[key + "_low"] = gain.low;
+    object[key + "_high"] = gain.high;
+  }
+}
+
+Json winner_json(Results& results, int problem) {
+  const TuningProblem& entry = results.experiment().problems[problem];
+  const auto summaries =
+      repetitions_of(results.experiment(), problem, results.overview().summaries);
+  const Summary& best = best_repetition(summaries);
+  const Evidence evidence = best.answer ? evidence_in(results, best, summaries.size()) : Evidence{};
+  Json object;
+  object["problem"] = entry.problem.name;
+  object["tuner"] = best.answer ? Json(best.id.tuner) : Json();
+  object["repetition"] = best.answer ? Json(best.id.number) : Json();
+  const Evidence fair = shows_gain(evidence) ? evidence : Evidence{};
+  add_scores(object, "", fair.own);
+  if (entry.test) add_scores(object, "test_", fair.held_out);
+  object["verdict"] = shows_gain(evidence) ? Json(verdict(evidence)) : Json();
+  object["use"] = best.answer ? Json(name_of(advice_from(evidence, entry.problem).choice)) : Json();
+  return object;
+}
+
 }  // namespace
 
-std::string summary_json(const Results& results) {
+std::string summary_json(Results& results) {
   Json document;
   document["complete"] = results.complete();
   document["running"] = results.running();
-  document["progress"] = share_done(results.experiment(), results.overview().summaries);
+  document["progress"] = results.progress();
   Json& list = document["results"];
   for (const Summary& summary : results.overview().summaries) {
     list.push_back(repetition_json(summary));
+  }
+  for (int p = 0; p < std::ssize(results.experiment().problems); ++p) {
+    document["winners"].push_back(winner_json(results, p));
   }
   return document.dump(2) + '\n';
 }

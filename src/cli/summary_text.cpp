@@ -7,34 +7,50 @@
 #include "cli/tuner_tables.hpp"
 #include "cli/units.hpp"
 #include "storage/tuned_settings.hpp"
+#include "study/confirmation.hpp"
 #include "study/plan.hpp"
 
 namespace cmatune {
 namespace {
 
-std::string gain_text(const Comparison& c) {
-  if (std::isnan(c.gain_low)) return fmt::format("{:+.4f}", c.gain);
-  return fmt::format("{:+.4f} (95% interval {:+.4f} to {:+.4f})", c.gain, c.gain_low, c.gain_high);
+std::string gain_text(const Interval& gain) {
+  if (std::isnan(gain.low)) return fmt::format("{:+.4f}", gain.mean);
+  return fmt::format("{:+.4f} (95% interval {:+.4f} to {:+.4f})", gain.mean, gain.low, gain.high);
 }
 
-std::string comparison_text(std::string_view title, const Comparison& comparison) {
-  return fmt::format(
-      "  {}\n    validated AUC     {:.4f}\n    default AUC       {:.4f}\n"
-      "    gain              {}\n    {}\n",
-      title, comparison.tuned_auc, comparison.default_auc, gain_text(comparison),
-      verdict(comparison));
+std::string scores_text(std::string_view title, const FreshScores& scores) {
+  if (scores.tuned.empty()) return "";
+  const PrintedGain over_default = printed_gain(scores.tuned, scores.defaults);
+  std::string text = fmt::format(
+      "  {}\n    validated AUC     {:.4f}\n    default AUC       {:.4f}\n    gain              "
+      "{}\n",
+      title, over_default.tuned, over_default.rival, gain_text(over_default.gain));
+  if (scores.automatic.empty()) return text;
+  const PrintedGain over_auto = printed_gain(scores.tuned, scores.automatic);
+  return text + fmt::format("    auto AUC          {:.4f}\n    lead over auto    {}\n",
+                            over_auto.rival, gain_text(over_auto.gain));
 }
 
-/// BBOB's last target is the optimum. A user's may be far from it.
-std::string targets_note(const Problem& problem, const Comparison& validation) {
-  if (!problem.user) return "";
-  if (validation.tuned_auc == 0)
-    return "  No run hit a target, so there was nothing to tune on: give easier targets.\n";
-  if (validation.solved == 0) return "";
-  return fmt::format(
-      "  {:.3g}% of the tuned runs passed the last target{}. The AUC rewards nothing beyond it;\n"
-      "  if better values matter to you, give harder targets.\n",
-      100 * validation.solved, problem.user->needs_pilot() ? ", which the pilot set" : "");
+/// Indented, in lines that fit a terminal.
+std::string paragraph(std::string_view text) {
+  constexpr std::size_t kWidth = 90;
+  const std::size_t end = text.size() > kWidth ? text.rfind(' ', kWidth) : std::string_view::npos;
+  const std::string line = fmt::format("  {}\n", text.substr(0, end));
+  return end == std::string_view::npos ? line : line + paragraph(text.substr(end + 1));
+}
+
+std::string evidence_text(const Evidence& evidence, const Summary& best, const Problem& problem) {
+  std::string text;
+  if (shows_gain(evidence)) {
+    text = scores_text("On fresh runs", evidence.own) +
+           scores_text("On held-out cases", evidence.held_out) + paragraph(verdict(evidence));
+  } else if (best.validation) {
+    text = fmt::format("  When it was chosen\n    validated AUC     {:.4f}\n{}{}",
+                       best.validation->tuned_auc, paragraph(kUnconfirmed),
+                       paragraph("So no gain is given here; cmatune explain measures it."));
+  }
+  for (const std::string& remark : remarks_on(evidence, problem)) text += paragraph(remark);
+  return text;
 }
 
 std::string settings_text(const Space& space, const Settings& settings) {
@@ -46,12 +62,14 @@ std::string settings_text(const Space& space, const Settings& settings) {
   return text;
 }
 
-std::string problem_text(const Experiment& experiment, const TuningProblem& entry,
-                         std::span<const Summary> summaries) {
+std::string problem_text(Results& results, int index) {
+  const Experiment& experiment = results.experiment();
+  const TuningProblem& entry = experiment.problems[index];
+  const auto summaries = repetitions_of(experiment, index, results.overview().summaries);
   std::string text = fmt::format("{}: dimension {}, budget {}, {} per candidate\n",
                                  entry.problem.name, entry.problem.dimension, entry.problem.budget,
                                  counted(runs_per_candidate(entry.problem), "run"));
-  if (summaries.size() > 1) text += tuner_tables(experiment, entry, summaries);
+  if (summaries.size() > 1) text += tuner_tables(results, entry, summaries);
   const Summary& best = best_repetition(summaries);
   if (!best.answer) return text + "  No generation has ended yet.\n";
   text +=
@@ -64,20 +82,15 @@ std::string problem_text(const Experiment& experiment, const TuningProblem& entr
                   counted(best.candidates, "candidate"));
   text += settings_text(experiment.space, best.answer->settings);
   text += fmt::format("  While tuning\n    observed AUC      {:.4f}\n", best.answer->observed_auc);
-  if (best.validation) text += comparison_text("On fresh runs", *best.validation);
-  if (best.test) text += comparison_text("On held-out cases", *best.test);
-  if (best.validation) text += targets_note(entry.problem, *best.validation);
-  return text;
+  return text + evidence_text(evidence_in(results, best, summaries.size()), best, entry.problem);
 }
 
 }  // namespace
 
-std::string summary_text(const Experiment& experiment, std::span<const Summary> summaries) {
+std::string summary_text(Results& results) {
   std::string text;
-  for (int i = 0; i < std::ssize(experiment.problems); ++i) {
-    if (i > 0) text += '\n';
-    text +=
-        problem_text(experiment, experiment.problems[i], repetitions_of(experiment, i, summaries));
+  for (int i = 0; i < std::ssize(results.experiment().problems); ++i) {
+    text += (i > 0 ? "\n" : "") + problem_text(results, i);
   }
   return text;
 }

@@ -79,7 +79,7 @@ class TuneJob {
       if (!work()) return ExitStatus::stopped;
       say(fmt::format("Wrote {} after {}.", output_, duration_text(clock_.elapsed())));
     }
-    fmt::print("{}", summary_text(experiment_, store_.summaries()));
+    fmt::print("{}", summary_text(store_.results()));
     return ExitStatus::done;
   }
 
@@ -152,7 +152,7 @@ class TuneJob {
       if (store_.publish(job(), [&] { return is_large && stop_signal(); }) && complete) return true;
     }
     say(fmt::format("Stopped by {} at {:.0f}%. {}.", stop_cause(),
-                    std::floor(100 * share_done(experiment_, store_.summaries())), kResumable));
+                    std::floor(100 * store_.results().progress()), kResumable));
     return false;
   } catch (const std::runtime_error& error) {
     if (store_.withdraw()) throw;
@@ -160,7 +160,7 @@ class TuneJob {
   }
 
   bool run_study() {
-    const double share = share_done(experiment_, store_.summaries());
+    const double share = store_.results().progress();
     say(fmt::format(
         "{} {} on {}.",
         store_.is_resumed() ? fmt::format("Resuming at {:.0f}%:", std::floor(100 * share))
@@ -191,8 +191,7 @@ void print_dry_run(const Arguments& arguments) {
   const Experiment experiment = read_experiment(origin);
   double done = 0;
   if (arguments.has("--output")) {
-    done =
-        share_done(experiment, Store(arguments.text("--output"), experiment, origin).summaries());
+    done = Store(arguments.text("--output"), experiment, origin).results().progress();
   }
   const Estimate whole = estimate(experiment);
   const double seconds = whole.core_seconds * (1 - done);

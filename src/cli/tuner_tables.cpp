@@ -8,34 +8,38 @@
 #include "analysis/wording.hpp"
 #include "base/statistics.hpp"
 #include "cli/units.hpp"
-#include "study/validation.hpp"
+#include "study/plan.hpp"
 
 namespace cmatune {
 namespace {
 
-using Part = std::optional<Comparison> Summary::*;
-
 /// Of the complete repetitions of one tuner.
 struct TunerRow {
   std::vector<double> observed;
+  std::vector<double> seconds;
+  /// One value per repetition, so that the interval allows for luck in tuning too; or the single
+  /// validations, if the tuner has only one.
   std::vector<double> validated;
   std::vector<double> defaults;
-  std::vector<double> seconds;
-  /// Over several repetitions, its interval allows for luck in tuning too.
-  Comparison comparison;
 };
 
-TunerRow tuner_row(std::span<const Summary> summaries, Part cases) {
+TunerRow tuner_row(Results& results, std::span<const Summary> summaries, Cases cases) {
   TunerRow row;
   for (const Summary& summary : summaries) {
-    if (!(summary.*cases) || !summary.answer) continue;
-    row.comparison = (summary.*cases).value();
+    const std::optional<Comparison>& comparison =
+        cases == Cases::tuning ? summary.validation : summary.test;
+    if (!comparison || !summary.answer) continue;
     row.observed.push_back(summary.answer->observed_auc);
-    row.validated.push_back(row.comparison.tuned_auc);
-    row.defaults.push_back(row.comparison.default_auc);
     row.seconds.push_back(summary.model_seconds + summary.scoring_seconds);
+    row.validated.push_back(comparison->tuned_auc);
+    row.defaults.push_back(comparison->default_auc);
+    if (summaries.size() > 1) continue;
+    const Evidence evidence =
+        evidence_of(summary, results.read(summary).validation, nullptr, false);
+    const FreshScores& scores = cases == Cases::tuning ? evidence.own : evidence.held_out;
+    row.validated = scores.tuned;
+    row.defaults = scores.defaults;
   }
-  if (row.validated.size() > 1) row.comparison = compare(row.validated, row.defaults);
   return row;
 }
 
@@ -44,35 +48,35 @@ std::string p_value_cell(const TunerRow& row, const TunerRow& best) {
   return p_value_text(mann_whitney_greater(best.validated, row.validated));
 }
 
-std::string tuner_table(const Experiment& experiment, std::span<const Summary> summaries,
-                        Part cases) {
+std::string tuner_table(Results& results, std::span<const Summary> summaries, Cases cases) {
+  const Experiment& experiment = results.experiment();
   const int each = experiment.repetitions;
   std::vector<TunerRow> rows;
   for (std::size_t i = 0; i < summaries.size(); i += each) {
-    rows.push_back(tuner_row(summaries.subspan(i, each), cases));
+    rows.push_back(tuner_row(results, summaries.subspan(i, each), cases));
   }
   const TunerRow& best = *std::ranges::max_element(rows, {}, [](const TunerRow& row) {
-    return row.validated.empty() ? -1 : row.comparison.tuned_auc;
+    return row.validated.empty() ? -1 : mean(row.validated);
   });
   const bool with_p = rows.size() > 1 && each > 1;
-  std::string text = fmt::format("  {:<14} {:>11} {:>9} {:>10} {:>8} {:>10} {:>8} {:>10}{}\n",
-                                 cases == &Summary::test ? "held-out cases" : "medians",
-                                 "repetitions", "observed", "validated", "default", "mean gain",
-                                 "95%", "core time", with_p ? "  p-value" : "");
+  std::string text =
+      fmt::format("  {:<14} {:>11} {:>9} {:>10} {:>8} {:>10} {:>8} {:>10}{}\n",
+                  cases == Cases::held_out ? "held-out cases" : "means", "repetitions", "observed",
+                  "validated", "default", "gain", "95%", "core time", with_p ? "  p-value" : "");
   std::string in_vain;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const TunerRow& row = rows[i];
-    const Comparison& c = row.comparison;
     text += fmt::format("  {:<14} {:>11}", experiment.tuners[i],
-                        fmt::format("{}/{}", row.validated.size(), each));
+                        fmt::format("{}/{}", row.observed.size(), each));
     if (!row.validated.empty()) {
-      text +=
-          fmt::format(" {:>9.4f} {:>10.4f} {:>8.4f} {:>+10.4f} {:>8} {:>10}", median(row.observed),
-                      c.tuned_auc, c.default_auc, c.gain,
-                      std::isnan(c.gain_low) ? "" : fmt::format("+-{:.4f}", c.gain - c.gain_low),
-                      duration_text(median(row.seconds)));
+      const auto [tuned, rival, gain] = printed_gain(row.validated, row.defaults);
+      text += fmt::format(
+          " {:>9.4f} {:>10.4f} {:>8.4f} {:>+10.4f} {:>8} {:>10}", mean(row.observed), tuned, rival,
+          gain.mean,
+          std::isnan(gain.low) ? "" : fmt::format("+-{:.4f}", (gain.high - gain.low) / 2),
+          duration_text(mean(row.seconds)));
       if (with_p) text += fmt::format(" {:>8}", p_value_cell(row, best));
-      if (c.gain_low <= 0) in_vain += (in_vain.empty() ? "" : ", ") + experiment.tuners[i];
+      if (gain.low <= 0) in_vain += (in_vain.empty() ? "" : ", ") + experiment.tuners[i];
     }
     text += '\n';
   }
@@ -81,10 +85,10 @@ std::string tuner_table(const Experiment& experiment, std::span<const Summary> s
 
 }  // namespace
 
-std::string tuner_tables(const Experiment& experiment, const TuningProblem& entry,
+std::string tuner_tables(Results& results, const TuningProblem& entry,
                          std::span<const Summary> summaries) {
-  return tuner_table(experiment, summaries, &Summary::validation) +
-         (entry.test ? tuner_table(experiment, summaries, &Summary::test) : "");
+  return tuner_table(results, summaries, Cases::tuning) +
+         (entry.test ? tuner_table(results, summaries, Cases::held_out) : "");
 }
 
 }  // namespace cmatune

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
+#include "base/statistics.hpp"
 #include "cma/box.hpp"
 #include "experiment/experiment.hpp"
 #include "parallel/pool.hpp"
@@ -40,10 +43,25 @@ Experiment experiment_of(const TunedFunction& function, const std::vector<Variab
   return experiment;
 }
 
+/// Keeps the AUCs of the validation of an only repetition.
+struct ValidationLog final : Log {
+  void add_rows(const RepetitionId& id, Slot first, std::span<const Row> rows,
+                std::span<const Trace> /*traces*/) override {
+    if (first.phase != Phase::validation || id.tuner.empty()) return;
+    aucs.resize(std::max<std::size_t>(aucs.size(), first.index + rows.size()));
+    for (const Row& row : rows) aucs[first.index++] = row.score.auc;
+  }
+
+  std::vector<double> aucs;
+};
+
 }  // namespace
 
-Settings load_tuned_settings(const std::filesystem::path& results, std::string_view problem) {
-  return tuned_settings_for(results, problem);
+Settings load_tuned_settings(const std::filesystem::path& results, std::string_view problem,
+                             std::string* note) {
+  const Advice advice = tuned_settings_for(results, problem);
+  if (note != nullptr) *note = advice.note;
+  return advice.settings;
 }
 
 TuningResult tune(const TunedFunction& function, const std::vector<Variable>& variables,
@@ -58,13 +76,24 @@ TuningResult tune(const TunedFunction& function, const std::vector<Variable>& va
   run_pilot(experiment, pool, {}, pilot, [](const auto&, std::size_t) { return true; });
   apply_pilot(experiment, pilot);
 
-  Log nothing_kept;
-  Study study(experiment, planned_repetitions(experiment), nothing_kept, pool.workers());
+  ValidationLog log;
+  Study study(experiment, planned_repetitions(experiment), log, pool.workers());
   pool.run({}, study);
-  const Answer answer = study.summaries().front().answer.value();
-  const Comparison validation = study.summaries().front().validation.value();
-  return {answer.settings,     answer.observed_auc,  validation.tuned_auc, validation.default_auc,
-          validation.gain_low, validation.gain_high, validation.solved};
+  const Summary summary = study.summaries().front();
+  const Answer answer = summary.answer.value_or(Answer{});
+  const Comparison validation = summary.validation.value_or(Comparison{});
+  const Evidence evidence = evidence_of(summary, log.aucs, &study.confirmations().front(), false);
+  const Advice advice = advice_from(evidence, experiment.problems.front().problem);
+  return {.settings = advice.settings,
+          .observed_auc = answer.observed_auc,
+          .validated_auc = validation.tuned_auc,
+          .default_auc = validation.default_auc,
+          .gain_low = validation.gain_low,
+          .gain_high = validation.gain_high,
+          .solved = validation.solved,
+          .tuned_settings = answer.settings,
+          .auto_auc = median(evidence.own.automatic),
+          .note = advice.note};
 }
 
 }  // namespace cmatune

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "storage/soundness.hpp"
+#include "study/confirmation.hpp"
 
 namespace cmatune {
 namespace {
@@ -41,6 +42,7 @@ std::optional<Overview> Journal::read_overview() {
     }
     if (!overview || overview->jobs.empty()) throw DecodeError();
     if (kind == Kind::job) wire(overview->jobs.back());
+    if (kind == Kind::confirmation) keep_latest(overview->confirmations, wire.read<Confirmation>());
     if (kind == Kind::progress) {
       Summary& summary = newer[wire.read<RepetitionId>()];
       wire(summary);
@@ -61,7 +63,7 @@ void Journal::build_index() {
   records_.scan([&](std::uint64_t offset, std::string_view record) {
     Decoder wire(record);
     const auto kind = wire.read<Kind>();
-    if (kind > Kind::overview) throw DecodeError();
+    if (kind > Kind::confirmation) throw DecodeError();
     if (kind == Kind::rows || kind == Kind::piece || kind == Kind::progress) {
       const auto id = wire.read<RepetitionId>();
       if (kind == Kind::rows && traces_before) note(Kind::traces, id, *traces_before);
@@ -138,6 +140,10 @@ void Journal::add_piece(const RepetitionId& id, Slot slot, const SavedPiece& pie
 void Journal::add_progress(const Summary& summary,
                            const std::optional<SearchDistribution>& distribution) {
   append(Kind::progress, summary.id, summary, distribution);
+}
+
+void Journal::add_confirmation(const Confirmation& confirmation) {
+  records_.append(encode(Kind::confirmation, confirmation));
 }
 
 void Journal::note(Kind kind, const RepetitionId& id, std::uint64_t offset) {

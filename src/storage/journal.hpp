@@ -43,6 +43,7 @@ class Journal {
                 std::span<const Trace> traces);
   void add_piece(const RepetitionId& id, Slot slot, const SavedPiece& piece);
   void add_progress(const Summary& summary, const std::optional<SearchDistribution>& distribution);
+  void add_confirmation(const Confirmation& confirmation);
 
  private:
   enum class Kind : std::uint8_t {
@@ -52,7 +53,8 @@ class Journal {
     traces,
     piece,
     progress,
-    overview
+    overview,
+    confirmation
   };
   struct Offsets {
     std::vector<std::uint64_t> traces;

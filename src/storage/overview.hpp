@@ -28,6 +28,8 @@ struct Overview {
   /// In a journal: whether some of the rows counted here are in the results file alone.
   bool continues_file = false;
   std::vector<PilotRun> pilot;
+  /// The latest of each problem; see `confirmation_of`.
+  std::vector<Confirmation> confirmations;
   int format = kFormatVersion;  ///< As in `Experiment`.
 };
 
@@ -35,7 +37,8 @@ void fields(auto& wire, Job& j) {
   wire(j.started, j.version, j.hosts, j.instruction_sets, j.ranks, j.threads, j.seconds);
 }
 void fields(auto& wire, Overview& o) {
-  wire(o.format, o.experiment, o.signature, o.jobs, o.summaries, o.continues_file, o.pilot);
+  wire(o.format, o.experiment, o.signature, o.jobs, o.summaries, o.continues_file, o.pilot,
+       o.confirmations);
 }
 
 /// The whole generations of a repetition.

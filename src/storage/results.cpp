@@ -12,6 +12,7 @@
 #include "storage/results_file.hpp"
 #include "storage/soundness.hpp"
 #include "study/plan.hpp"
+#include "study/study.hpp"
 #include "study/validation.hpp"
 
 namespace cmatune {
@@ -34,6 +35,13 @@ auto reading(const std::filesystem::path& file, const auto& action) {
 }
 
 }  // namespace
+
+bool is_complete(const Experiment& experiment, const Overview& overview) {
+  // Format 1 was complete without confirmations.
+  return experiment.format == 1
+             ? std::ranges::all_of(overview.summaries, &Summary::complete)
+             : all_confirmed(experiment, overview.summaries, overview.confirmations);
+}
 
 std::unique_ptr<Journal> open_journal_for_reading(const std::filesystem::path& results) {
   try {
@@ -77,7 +85,7 @@ void Results::open(const std::filesystem::path& origin) {
       experiment_ = parse_experiment(overview_.experiment, origin, overview_.format);
       check_overview(overview_, experiment_);
     });
-    complete_ = std::ranges::all_of(overview_.summaries, &Summary::complete);
+    complete_ = is_complete(experiment_, overview_);
   }
   if (!from_journal) return;
   if (from_journal->continues_file && !file_) {
@@ -123,6 +131,19 @@ void Results::merge(Overview from_journal, const std::filesystem::path& origin) 
       overview_.continues_file = true;
     }
   }
+  for (const Confirmation& stored : from_file.confirmations) {
+    if (confirmation(problem_index(experiment_, stored.winner)) == nullptr) {
+      keep_latest(overview_.confirmations, stored);
+    }
+  }
+}
+
+const Confirmation* Results::confirmation(int problem) const {
+  return confirmation_of(experiment_, problem, overview_.summaries, overview_.confirmations);
+}
+
+double Results::progress() const {
+  return share_done(experiment_, overview_.summaries, overview_.confirmations);
 }
 
 Saved Results::gather(const RepetitionId& id, RepetitionData& data) {

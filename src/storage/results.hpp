@@ -26,6 +26,11 @@ class Results {
   /// Whether a job was writing to it.
   [[nodiscard]] bool running() const { return running_; }
 
+  /// Of the problem's present winner; null if there is none.
+  [[nodiscard]] const Confirmation* confirmation(int problem) const;
+  /// The share of the inner runs that is done.
+  [[nodiscard]] double progress() const;
+
   /// `summary` is one of the overview's.
   RepetitionData read(const Summary& summary);
   /// Visits each row once, in no fixed order; none if the experiment keeps no traces.
@@ -52,6 +57,9 @@ class Results {
   bool complete_ = false;
   bool running_ = false;
 };
+
+/// Whether nothing is left to compute.
+bool is_complete(const Experiment& experiment, const Overview& overview);
 
 /// Null if there is none.
 std::unique_ptr<Journal> open_journal_for_reading(const std::filesystem::path& results);

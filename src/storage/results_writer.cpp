@@ -54,17 +54,21 @@ void write_one(const hdf5::Group& all, Results& results, const Summary& summary)
 }
 
 /// As values of a user's objective, since no table could tell what a pilot chose.
-void write_targets(const hdf5::Group& file, const Problem& problem) {
-  if (!problem.user || !has_goals(problem)) return;
+void write_targets(const hdf5::Group& file, const TuningProblem& entry) {
   std::vector<double> values;
-  for (int c = 0; c < case_count(problem); ++c) {
-    const Goal goal = goal_of(problem, c);
-    for (const double target : goal.targets)
-      values.push_back(sign_of(problem) * (goal.offset + target));
+  std::vector<const Problem*> kinds{&entry.problem};
+  if (entry.test) kinds.push_back(&*entry.test);
+  for (const Problem* problem : kinds) {
+    if (!problem->user || !has_goals(*problem)) return;
+    for (int c = 0; c < case_count(*problem); ++c) {
+      const Goal goal = goal_of(*problem, c);
+      for (const double target : goal.targets)
+        values.push_back(sign_of(*problem) * (goal.offset + target));
+    }
   }
-  const hdf5::Group targets = file.has("targets") ? file.open("targets") : file.create("targets");
-  targets.write(group_name(problem.name), values,
-                {problem.user->instances.size(), problem.targets.size()});
+  const std::size_t each = entry.problem.targets.size();
+  group_in(file, "targets")
+      .write(group_name(entry.problem.name), values, {values.size() / each, each});
 }
 
 }  // namespace
@@ -74,10 +78,13 @@ bool write_results_file(const std::filesystem::path& path, Results& results,
   hdf5::Group file = hdf5::Group::create_file(path);
   write_overview(file, results.overview());
   hdf5::Group all = file.create("results");
-  for (const TuningProblem& entry : results.experiment().problems) {
+  for (int p = 0; p < std::ssize(results.experiment().problems); ++p) {
+    const TuningProblem& entry = results.experiment().problems[p];
     const hdf5::Group problem = all.create(group_name(entry.problem.name));
     problem.set_attribute("name", entry.problem.name);
-    write_targets(file, entry.problem);
+    write_targets(file, entry);
+    if (const Confirmation* confirmation = results.confirmation(p))
+      write_confirmation(file, *confirmation);
     for (const std::string& tuner : results.experiment().tuners) problem.create(tuner).close();
   }
   const File on_disk(path, O_RDONLY);

@@ -28,6 +28,22 @@ bool is_possible(const Summary& s, const TuningProblem& entry, std::int64_t eval
          is_possible(s.test) && is_time(s.model_seconds) && is_time(s.scoring_seconds);
 }
 
+bool is_possible(const FreshScores& scores, std::size_t compared, std::size_t automatic) {
+  const auto holds = [](const std::vector<double>& aucs, std::size_t count) {
+    return aucs.size() == count && std::ranges::all_of(aucs, is_auc);
+  };
+  return holds(scores.tuned, compared) && holds(scores.defaults, compared) &&
+         holds(scores.automatic, automatic);
+}
+
+bool is_possible(const Confirmation& c, const Experiment& experiment) {
+  const std::size_t each = experiment.validations;
+  const std::size_t compared = c.own.tuned.empty() ? 0 : each;
+  const std::size_t tested = problem_of(experiment, c.winner).test ? 1 : 0;
+  return is_possible(c.own, compared, each) &&
+         is_possible(c.held_out, tested * compared, tested * each) && is_auc(c.solved);
+}
+
 }  // namespace
 
 void check_format(int version) {
@@ -46,6 +62,10 @@ void check_overview(const Overview& overview, const Experiment& experiment) {
       if (is_possible(summary, experiment.problems[p], experiment.evaluations)) continue;
       throw std::runtime_error("its summary holds impossible numbers");
     }
+  }
+  for (const Confirmation& confirmation : overview.confirmations) {
+    if (is_possible(confirmation, experiment)) continue;
+    throw std::runtime_error("its confirmation holds impossible numbers");
   }
 }
 

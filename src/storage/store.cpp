@@ -7,6 +7,7 @@
 
 #include "cmatune/error.hpp"
 #include "storage/results_writer.hpp"
+#include "study/confirmation.hpp"
 #include "study/plan.hpp"
 #include "study/signature.hpp"
 
@@ -48,7 +49,7 @@ void Store::load(std::unique_ptr<Journal> journal) {
   apply_pilot(results_->experiment_, overview().pilot);
   overview().experiment = experiment_.text;
   overview().format = experiment_.format;
-  published_ = !results_->journal_ && std::ranges::all_of(summaries(), &Summary::complete);
+  published_ = !results_->journal_ && is_complete(experiment_, overview());
   // Nothing is added to finished results, so any build may show them.
   if (published_) return;
   if (signature_.empty()) signature_ = numerics_signature(experiment_);
@@ -121,6 +122,11 @@ void Store::add_progress(const Summary& summary,
   if (journal().needs_overview()) journal().add_overview(overview());
 }
 
+void Store::add_confirmation(const Confirmation& confirmation) {
+  keep_latest(overview().confirmations, confirmation);
+  journal().add_confirmation(confirmation);
+}
+
 void Store::commit(const Job& job) {
   overview().jobs.back() = job;
   journal().records().commit([&] { journal().add_job(job); });
@@ -143,7 +149,7 @@ void Store::suspend(const Job& job) {
 }
 
 bool Store::publish(const Job& job, const std::function<bool()>& abandon) {
-  const bool complete = std::ranges::all_of(summaries(), &Summary::complete);
+  const bool complete = all_confirmed(experiment_, summaries(), overview().confirmations);
   if (complete) {
     overview().jobs.back() = job;
     journal().records().flush();

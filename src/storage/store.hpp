@@ -25,6 +25,8 @@ class Store final : public Log {
 
   /// The experiment's, with all that was saved.
   [[nodiscard]] const std::vector<Summary>& summaries() const { return overview().summaries; }
+  /// All that is stored, to read.
+  [[nodiscard]] Results& results() { return *results_; }
   /// Whether the HDF5 file is all there is, and holds the whole experiment.
   [[nodiscard]] bool is_published() const { return published_; }
 
@@ -43,6 +45,10 @@ class Store final : public Log {
   void add_piece(const RepetitionId& id, Slot slot, const SavedPiece& piece) override;
   void add_progress(const Summary& summary,
                     const std::optional<SearchDistribution>& distribution) override;
+  [[nodiscard]] std::vector<Confirmation> confirmations() const override {
+    return overview().confirmations;
+  }
+  void add_confirmation(const Confirmation& confirmation) override;
 
   /// Call this often. What was added before survives a kill, and a few seconds later a power cut.
   void commit(const Job& job);

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
+#include <set>
 
 #include "storage/columns.hpp"
 
@@ -126,6 +128,38 @@ std::vector<SearchDistribution> read_distributions(const hdf5::Group& group) {
   return all;
 }
 
+void confirmation_arrays(auto& confirmation, const auto& array) {
+  for (auto* scores : {&confirmation.own, &confirmation.held_out}) {
+    const std::string prefix = scores == &confirmation.own ? "" : "test_";
+    array(prefix + "auc", scores->tuned);
+    array(prefix + "default_auc", scores->defaults);
+    array(prefix + "auto_auc", scores->automatic);
+  }
+}
+
+/// Of each repetition that is named as its problem's winner.
+std::vector<Confirmation> read_confirmations(const hdf5::Group& all,
+                                             std::span<const Summary> summaries) {
+  std::vector<Confirmation> confirmations;
+  std::set<std::string> problems;
+  for (const Summary& summary : summaries) problems.insert(summary.id.problem);
+  for (const std::string& problem : problems) {
+    if (!all.has(group_name(problem))) continue;
+    const hdf5::Group group = all.open(group_name(problem));
+    Confirmation confirmation{{problem, group.read<std::string>("tuner", {1}).front(),
+                               group.read<int>("repetition", {1}).front()}};
+    const auto winner = std::ranges::find(summaries, confirmation.winner, &Summary::id);
+    if (winner == summaries.end()) throw hdf5::Error("its confirmation names no repetition");
+    confirmation.settings = winner->answer.value_or(Answer{}).settings;
+    confirmation_arrays(confirmation, [&](const std::string& name, std::vector<double>& aucs) {
+      if (group.has(name)) aucs = group.read<double>(name, {length_of(group, name)});
+    });
+    if (group.has("auc")) confirmation.solved = group.read<double>("solved", {1}).front();
+    confirmations.push_back(std::move(confirmation));
+  }
+  return confirmations;
+}
+
 }  // namespace
 
 std::string group_name(std::string_view text) {
@@ -209,7 +243,25 @@ Overview read_overview(const hdf5::Group& file) {
     if (!std::isnan(record.validation.tuned_auc)) summary.validation = record.validation;
     if (!std::isnan(record.test.tuned_auc)) summary.test = record.test;
   }
+  if (file.has("confirmation")) {
+    overview.confirmations = read_confirmations(file.open("confirmation"), overview.summaries);
+  }
   return overview;
+}
+
+hdf5::Group group_in(const hdf5::Group& file, const std::string& name) {
+  return file.has(name) ? file.open(name) : file.create(name);
+}
+
+void write_confirmation(const hdf5::Group& file, const Confirmation& confirmation) {
+  const hdf5::Group group =
+      group_in(file, "confirmation").create(group_name(confirmation.winner.problem));
+  group.write("tuner", std::vector{confirmation.winner.tuner});
+  group.write("repetition", std::vector{confirmation.winner.number});
+  confirmation_arrays(confirmation, [&](const std::string& name, const std::vector<double>& aucs) {
+    if (!aucs.empty()) group.write(name, aucs);
+  });
+  if (!confirmation.own.tuned.empty()) group.write("solved", std::vector{confirmation.solved});
 }
 
 void write_repetition(const hdf5::Group& group, const RepetitionData& data, int validations) {

@@ -24,6 +24,12 @@ hdf5::Shape hitting_times_shape(const Summary& summary, const Problem& problem);
 void write_overview(const hdf5::Group& file, const Overview& overview);
 Overview read_overview(const hdf5::Group& file);
 
+/// Below /confirmation, which `read_overview` reads.
+void write_confirmation(const hdf5::Group& file, const Confirmation& confirmation);
+
+/// The group of that name, which is made if it is missing.
+hdf5::Group group_in(const hdf5::Group& file, const std::string& name);
+
 /// `candidates`, `generations` and `validation` of a repetition's group.
 void write_repetition(const hdf5::Group& group, const RepetitionData& data, int validations);
 RepetitionData read_repetition(const hdf5::Group& group, const Summary& summary, int validations);

@@ -2,25 +2,26 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <tuple>
-
 #include "base/text.hpp"
 #include "cmatune/error.hpp"
-#include "storage/results.hpp"
+#include "study/confirmation.hpp"
 #include "study/plan.hpp"
 
 namespace cmatune {
 
-const Summary& best_repetition(std::span<const Summary> summaries) {
-  return *std::ranges::max_element(summaries, {}, [](const Summary& summary) {
-    return std::tuple(summary.validation ? summary.validation->tuned_auc : -1,
-                      summary.answer ? summary.answer->observed_auc : -1);
-  });
+Evidence evidence_in(Results& results, const Summary& summary, std::size_t among) {
+  const Confirmation* confirmation =
+      results.confirmation(problem_index(results.experiment(), summary.id));
+  if (confirmation != nullptr && confirmation->winner != summary.id) confirmation = nullptr;
+  const bool needs_validation =
+      summary.complete && (confirmation == nullptr || confirmation->own.tuned.empty());
+  return evidence_of(summary,
+                     needs_validation ? results.read(summary).validation : std::vector<double>{},
+                     confirmation, among > 1);
 }
 
-Settings tuned_settings_for(const std::filesystem::path& results, std::string_view problem) {
-  const Results opened(results);
+Advice tuned_settings_for(const std::filesystem::path& results, std::string_view problem) {
+  Results opened(results);
   const Experiment& experiment = opened.experiment();
   const std::optional<int> index =
       experiment.problems.size() == 1 ? 0 : find_problem(experiment, problem);
@@ -30,10 +31,17 @@ Settings tuned_settings_for(const std::filesystem::path& results, std::string_vi
                     "want to a .toml file",
                     results.string(), problem_names(experiment), in_quotes(problem)));
   }
-  const Summary& best =
-      best_repetition(repetitions_of(experiment, *index, opened.overview().summaries));
-  if (best.answer) return best.answer->settings;
-  throw InputError(fmt::format("{} holds no tuned settings yet", results.string()));
+  const auto summaries = repetitions_of(experiment, *index, opened.overview().summaries);
+  const Summary& best = best_repetition(summaries);
+  if (!best.answer)
+    throw InputError(fmt::format("{} holds no tuned settings yet", results.string()));
+  Advice advice =
+      advice_from(evidence_in(opened, best, summaries.size()), experiment.problems[*index].problem);
+  if (advice.lost_to) {
+    advice.note += fmt::format(" The {} settings are used in their place.", name_of(advice.choice));
+  }
+  if (!advice.note.empty()) advice.note = fmt::format("{}: {}", results.string(), advice.note);
+  return advice;
 }
 
 }  // namespace cmatune

@@ -1,19 +1,18 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
 #include <string_view>
 
-#include "study/records.hpp"
+#include "storage/results.hpp"
+#include "study/verdict.hpp"
 
 namespace cmatune {
 
-/// The repetition with the best validated AUC, or before any is validated the best observed one.
-/// `summaries` are of one problem, and there is one at least.
-const Summary& best_repetition(std::span<const Summary> summaries);
+/// Of one of the results' repetitions that has an answer, and is the best of `among`.
+Evidence evidence_in(Results& results, const Summary& summary, std::size_t among);
 
-/// Those of the best repetition for the problem of that name, or for the file's only problem.
-/// Throws InputError.
-Settings tuned_settings_for(const std::filesystem::path& results, std::string_view problem);
+/// For the problem of that name, or for the file's only problem. A note names the file, and says
+/// which settings are given in place of tuned ones that lost. Throws InputError.
+Advice tuned_settings_for(const std::filesystem::path& results, std::string_view problem);
 
 }  // namespace cmatune

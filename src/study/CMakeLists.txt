@@ -1,6 +1,7 @@
 cmatune_part(study
   SOURCES
     burst.cpp
+    confirmation.cpp
     estimate.cpp
     hitting_times.cpp
     minimization.cpp
@@ -9,6 +10,7 @@ cmatune_part(study
     plan.cpp
     records.cpp
     repetition.cpp
+    row_batch.cpp
     scoring_queue.cpp
     scoring_worker.cpp
     signature.cpp
@@ -16,6 +18,7 @@ cmatune_part(study
     study_worker.cpp
     task_sizer.cpp
     validation.cpp
+    verdict.cpp
     worker_setup.cpp
   PUBLIC cmatune_experiment cmatune_tuning cmatune_scoring cmatune_parallel
   PRIVATE Boost::headers PkgConfig::libdeflate)

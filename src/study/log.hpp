@@ -36,6 +36,10 @@ class Log {
   /// Follows the rows that it counts. The distribution is that of the last generation.
   virtual void add_progress(const Summary& /*summary*/,
                             const std::optional<SearchDistribution>& /*distribution*/) {}
+
+  /// The latest of each problem, even if its winner has changed since.
+  [[nodiscard]] virtual std::vector<Confirmation> confirmations() const { return {}; }
+  virtual void add_confirmation(const Confirmation& /*confirmation*/) {}
 };
 
 }  // namespace cmatune

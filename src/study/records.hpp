@@ -77,6 +77,23 @@ struct Summary {
   double scoring_seconds = 0;      ///< Without validation.
 };
 
+/// The AUCs of three contenders on one kind of cases, each on a stream of its own.
+struct FreshScores {
+  std::vector<double> tuned;
+  std::vector<double> defaults;
+  std::vector<double> automatic;  ///< Of `auto_settings`.
+};
+
+/// The winner among a problem's repetitions, on runs that played no part in choosing it. An only
+/// repetition's validation is such runs already, so then just `automatic` is filled.
+struct Confirmation {
+  RepetitionId winner;
+  Settings settings;
+  FreshScores own;
+  FreshScores held_out;  ///< Empty if the problem has no such cases.
+  double solved = 0;     ///< The share of the runs behind `own.tuned` that hit the last target.
+};
+
 // Their form on the wire and in the journal. Decoded settings are checked.
 void fields(Encoder& wire, Settings& settings);
 void fields(Decoder& wire, Settings& settings);
@@ -100,6 +117,10 @@ void fields(auto& wire, SearchDistribution& distribution) {
 }
 void fields(auto& wire, Comparison& c) {
   wire(c.tuned_auc, c.default_auc, c.gain, c.gain_low, c.gain_high, c.solved);
+}
+void fields(auto& wire, FreshScores& s) { wire(s.tuned, s.defaults, s.automatic); }
+void fields(auto& wire, Confirmation& c) {
+  wire(c.winner, c.settings, c.own, c.held_out, c.solved);
 }
 void fields(auto& wire, Summary& s) {
   wire(s.id, s.candidates, s.generations, s.inner_runs, s.answer, s.complete, s.validation, s.test,

@@ -1,12 +1,9 @@
 #include "study/repetition.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <stdexcept>
 
 #include "base/clock.hpp"
-#include "base/text.hpp"
-#include "cmatune/error.hpp"
 #include "study/plan.hpp"
 #include "study/validation.hpp"
 
@@ -53,7 +50,7 @@ void Repetition::advance() {
     }
     ask();
     if (budget_spent_) break;
-    if (missing_ > 0) return;
+    if (batch_.missing > 0) return;
     tell();
   }
   tuner_.reset();
@@ -62,7 +59,7 @@ void Repetition::advance() {
   begin(Phase::validation,
         validation_candidates(context_.experiment.problems[problem_], summary_.answer->settings,
                               context_.experiment.validations));
-  if (missing_ == 0) finish();
+  if (batch_.missing == 0) finish();
 }
 
 // A burst scores on one worker, and is saved only at its end.
@@ -111,74 +108,28 @@ void Repetition::ask() {
 }
 
 void Repetition::begin(Phase phase, const std::vector<Candidate>& candidates) {
-  phase_ = phase;
-  rows_.clear();
-  const int generation = phase == Phase::tuning ? generations_ : 0;
-  for (const Candidate& candidate : candidates) rows_.push_back({candidate, generation});
-  const Stream stream = phase_stream(context_.experiment, summary_.id, phase);
-  std::vector<Order> orders;
-  bool can_join = false;
-  for (std::size_t i = 0; i < rows_.size(); ++i) {
-    if (take_saved_row(i)) {
-      can_join = false;
-      continue;
-    }
-    std::vector<Piece> pieces;
-    for (auto [it, end] = saved_.pieces.equal_range(slot(i)); it != end; ++it) {
-      if (it->second.candidate == candidates[i]) pieces.push_back(std::move(it->second.piece));
-    }
-    if (!can_join || !pieces.empty() || orders.back().problem != scored_problem(i)) {
-      orders.push_back(order_from(i));
-    }
-    can_join = pieces.empty();
-    orders.back().saved = std::move(pieces);
-    orders.back().requests.push_back(request_for(stream, candidates[i]));
-    ++missing_;
+  const Experiment& experiment = context_.experiment;
+  const bool tuning = phase == Phase::tuning;
+  batch_ = {.id = summary_.id,
+            .first = {phase, tuning ? candidates_ : 0},
+            .stream = phase_stream(experiment, summary_.id, phase),
+            .with_traces = tuning && experiment.traces == Traces::runs};
+  for (const Candidate& candidate : candidates) {
+    const bool is_held_out = !tuning && std::ssize(batch_.rows) >= 2 * experiment.validations;
+    batch_.problems.push_back(
+        scored_index(problem_, is_held_out ? Cases::held_out : Cases::tuning));
+    batch_.rows.push_back({candidate, tuning ? generations_ : 0});
   }
-  for (Order& order : orders) context_.queue.add(std::move(order), turn());
+  order_rows(batch_, saved_, context_.log, context_.queue, turn(),
+             [this](std::span<const Row> rows, double seconds) { take_scores(rows, seconds); });
 }
 
-bool Repetition::take_saved_row(std::size_t index) {
-  const auto found = saved_.rows.find(slot(index));
-  if (found == saved_.rows.end()) return false;
-  if (found->second.candidate == rows_[index].candidate) {
-    rows_[index].score = found->second.score;
-    return true;
-  }
-  // A larger budget has found other settings to validate.
-  if (phase_ == Phase::validation) return false;
-  throw InputError(fmt::format(
-      "this build's numerics differ from those of the stored results: candidate {} of problem {}, "
-      "{}, repetition {} is not the stored one; resume with the build that began them",
-      slot(index).index, in_quotes(summary_.id.problem), summary_.id.tuner, summary_.id.number));
-}
-
-Order Repetition::order_from(std::size_t first) {
-  return {.problem = scored_problem(first),
-          .with_traces = phase_ == Phase::tuning && context_.experiment.traces == Traces::runs,
-          .scored = [this, first](
-                        std::size_t i, std::vector<Outcome> outcomes,
-                        double seconds) { take_outcomes(first + i, std::move(outcomes), seconds); },
-          .piece_scored =
-              [this, first](std::size_t i, const Piece& piece) {
-                context_.log.add_piece(summary_.id, slot(first + i),
-                                       {rows_[first + i].candidate, piece});
-              }};
-}
-
-void Repetition::take_outcomes(std::size_t first, std::vector<Outcome> outcomes, double seconds) {
-  const std::span<Row> rows = std::span(rows_).subspan(first, outcomes.size());
-  std::vector<Trace> traces;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    rows[i].score = outcomes[i].score;
-    recent_runs_ += rows[i].candidate.runs.count;
-    if (!outcomes[i].trace.run_auc.empty()) traces.push_back(std::move(outcomes[i].trace));
-  }
-  context_.log.add_rows(summary_.id, slot(first), rows, traces);
-  if (phase_ == Phase::tuning) summary_.scoring_seconds += seconds;
-  missing_ -= rows.size();
-  if (missing_ > 0) return;
-  if (phase_ == Phase::validation) return finish();
+void Repetition::take_scores(std::span<const Row> rows, double seconds) {
+  for (const Row& row : rows) recent_runs_ += row.candidate.runs.count;
+  const bool tuning = batch_.first.phase == Phase::tuning;
+  if (tuning) summary_.scoring_seconds += seconds;
+  if (batch_.missing > 0) return;
+  if (!tuning) return finish();
   tell();
   advance();
 }
@@ -186,8 +137,8 @@ void Repetition::take_outcomes(std::size_t first, std::vector<Outcome> outcomes,
 void Repetition::tell() {
   const std::optional<SearchDistribution> distribution = tuner_->distribution();
   const double start = clock_seconds();
-  tell_rows(*tuner_, rows_);
-  count(rows_);
+  tell_rows(*tuner_, batch_.rows);
+  count(batch_.rows);
   if (candidates_ > summary_.candidates) summary_.model_seconds += clock_seconds() - start;
   report(tuner_->answer(), distribution);
 }
@@ -217,12 +168,12 @@ void Repetition::report(const std::optional<Answer>& answer,
 
 void Repetition::finish() {
   std::vector<double> aucs;
-  for (const Row& row : rows_) aucs.push_back(row.score.auc);
+  for (const Row& row : batch_.rows) aucs.push_back(row.score.auc);
   const std::size_t size = context_.experiment.validations;
   const auto part = [&](int i) { return std::span(aucs).subspan(i * size, size); };
   const auto comparison_from = [&](int tuned) {
     Comparison comparison = compare(part(tuned), part(tuned + 1));
-    for (const Row& row : std::span(rows_).subspan(tuned * size, size))
+    for (const Row& row : std::span(batch_.rows).subspan(tuned * size, size))
       comparison.solved += row.score.solved;
     comparison.solved /= size;
     return comparison;
@@ -233,16 +184,7 @@ void Repetition::finish() {
   recent_runs_ = 0;
   --context_.unfinished;
   context_.log.add_progress(summary_, std::nullopt);
-}
-
-Slot Repetition::slot(std::size_t index) const {
-  return {phase_, (phase_ == Phase::tuning ? candidates_ : 0) + static_cast<std::int64_t>(index)};
-}
-
-int Repetition::scored_problem(std::size_t index) const {
-  const std::size_t on_own_cases = 2 * context_.experiment.validations;
-  const bool is_held_out = phase_ == Phase::validation && index >= on_own_cases;
-  return scored_index(problem_, is_held_out ? Cases::held_out : Cases::tuning);
+  context_.repetition_ended(problem_);
 }
 
 }  // namespace cmatune

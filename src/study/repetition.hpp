@@ -5,8 +5,7 @@
 
 #include "experiment/experiment.hpp"
 #include "study/burst.hpp"
-#include "study/log.hpp"
-#include "study/scoring_queue.hpp"
+#include "study/row_batch.hpp"
 
 namespace cmatune {
 
@@ -16,7 +15,8 @@ struct StudyContext {
   Log& log;
   ScoringQueue queue;
   int workers = 1;
-  std::int64_t unfinished = 0;
+  std::int64_t unfinished = 0;  ///< Repetitions.
+  std::function<void(int problem)> repetition_ended;
 };
 
 /// Takes one repetition through its generations and its validation. It orders work from the queue,
@@ -43,16 +43,12 @@ class Repetition {
   void take_burst(const Burst& burst);
   void ask();
   void begin(Phase phase, const std::vector<Candidate>& candidates);
-  [[nodiscard]] bool take_saved_row(std::size_t index);
-  [[nodiscard]] Order order_from(std::size_t first);
-  void take_outcomes(std::size_t first, std::vector<Outcome> outcomes, double seconds);
+  void take_scores(std::span<const Row> rows, double seconds);
   void tell();
   void count(std::span<const Row> rows);
   void report(const std::optional<Answer>& answer,
               const std::optional<SearchDistribution>& distribution);
   void finish();
-  [[nodiscard]] Slot slot(std::size_t index) const;
-  [[nodiscard]] int scored_problem(std::size_t index) const;
 
   StudyContext& context_;
   Summary& summary_;
@@ -70,10 +66,7 @@ class Repetition {
   std::int64_t inner_runs_ = 0;
   std::int64_t generation_runs_ = 0;  ///< Of the last generation.
 
-  // The generation, or the validation, that is being scored.
-  Phase phase_ = Phase::tuning;
-  std::vector<Row> rows_;
-  std::size_t missing_ = 0;
+  RowBatch batch_;  ///< The generation, or the validation, that is being scored.
   std::int64_t recent_runs_ = 0;
 };
 

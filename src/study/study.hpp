@@ -6,15 +6,17 @@
 #include <vector>
 
 #include "parallel/work.hpp"
+#include "study/confirmation.hpp"
 #include "study/repetition.hpp"
 
 namespace cmatune {
 
-/// The share of the experiment's inner runs that these summaries and `more_runs` stand for.
+/// The share of the experiment's inner runs that these results and `more_runs` stand for.
 double share_done(const Experiment& experiment, std::span<const Summary> summaries,
-                  std::int64_t more_runs = 0);
+                  std::span<const Confirmation> confirmations, std::int64_t more_runs = 0);
 
-/// Runs all repetitions of an experiment side by side, on workers from `make_study_worker`.
+/// Runs all repetitions of an experiment side by side and confirms their winners, on workers from
+/// `make_study_worker`.
 class Study final : public Coordinator {
  public:
   /// Is called at each tick, and returns whether to go on.
@@ -28,19 +30,26 @@ class Study final : public Coordinator {
   [[nodiscard]] bool finished() const override { return complete() || stopped_; }
   void tick() override;
 
-  [[nodiscard]] bool complete() const { return context_.unfinished == 0; }
+  [[nodiscard]] bool complete() const { return unconfirmed_ == 0; }
   [[nodiscard]] const std::vector<Summary>& summaries() const { return summaries_; }
+  [[nodiscard]] const std::vector<Confirmation>& confirmations() const { return confirmations_; }
   /// From 0 to 1.
   [[nodiscard]] double progress() const;
 
  private:
   bool start_another();
+  void confirm(int problem);
 
   StudyContext context_;
   std::vector<Summary> summaries_;
   Watcher watcher_;
   std::vector<Summary*> waiting_;  ///< The last starts next.
   std::list<Repetition> started_;
+  std::vector<std::int64_t> unfinished_;  ///< Repetitions, by problem.
+  std::vector<int> to_confirm_;           ///< Problems whose repetitions are all complete.
+  std::list<Confirmer> confirmers_;
+  std::vector<Confirmation> confirmations_;
+  int unconfirmed_ = 0;
   bool stopped_ = false;
 };
 

@@ -40,6 +40,7 @@ Bytes contents_of(const std::filesystem::path& path) {
     summary.model_seconds = summary.scoring_seconds = 0;
     bytes += encode(summary, data.rows, data.distributions, data.validation, traces);
   }
+  if (const Confirmation* confirmation = results.confirmation(0)) bytes += encode(*confirmation);
   return bytes;
 }
 

@@ -18,23 +18,24 @@ namespace {
 
 /// Of one repetition.
 struct MemoryLog final : Log {
-  Saved saved(const RepetitionId&) override { return kept; }
-  void add_rows(const RepetitionId&, Slot slot, std::span<const Row> rows,
+  Saved saved(const RepetitionId& id) override { return id.tuner.empty() ? confirming : kept; }
+  void add_rows(const RepetitionId& id, Slot slot, std::span<const Row> rows,
                 std::span<const Trace>) override {
     for (const Row& row : rows) {
-      kept.rows[slot] = row;
+      (id.tuner.empty() ? confirming : kept).rows[slot] = row;
       ++slot.index;
-      ++rows_added;
+      rows_added += id.tuner.empty() ? 0 : 1;
     }
   }
-  void add_piece(const RepetitionId&, Slot slot, const SavedPiece& piece) override {
-    kept.pieces.emplace(slot, piece);
+  void add_piece(const RepetitionId& id, Slot slot, const SavedPiece& piece) override {
+    (id.tuner.empty() ? confirming : kept).pieces.emplace(slot, piece);
   }
   void add_progress(const Summary& latest, const std::optional<SearchDistribution>&) override {
     summary = latest;
   }
 
   Saved kept;
+  Saved confirming;
   std::optional<Summary> summary;
   int rows_added = 0;
 };
@@ -66,6 +67,7 @@ MemoryLog unbroken(const Experiment& experiment) {
 
 void expect_same(const MemoryLog& log, const MemoryLog& expected) {
   EXPECT_TRUE(log.kept.rows == expected.kept.rows);
+  EXPECT_TRUE(log.confirming.rows == expected.confirming.rows);
   const auto untimed = [](Summary summary) {
     summary.model_seconds = summary.scoring_seconds = 0;
     return encode(summary);

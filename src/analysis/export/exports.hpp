@@ -14,7 +14,7 @@ namespace cmatune {
 void export_candidates(StoredStudy& study, const Selection& selection, OutputFile& output);
 
 /// The tuned settings as a settings file, with their origin in comments.
-std::string tuned_settings_toml(const StoredStudy& study, const Selection& selection);
+std::string tuned_settings_toml(StoredStudy& study, const Selection& selection);
 
 /// Replays the first validation of each problem's tuned settings, and that of the defaults, into
 /// one IOHprofiler folder each. Returns warnings.

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "analysis/export/exports.hpp"
+#include "analysis/wording.hpp"
 #include "base/text.hpp"
 #include "experiment/settings_file.hpp"
 #include "experiment/settings_table.hpp"
@@ -60,16 +61,23 @@ void export_candidates(StoredStudy& study, const Selection& selection, OutputFil
   }
 }
 
-std::string tuned_settings_toml(const StoredStudy& study, const Selection& selection) {
+std::string tuned_settings_toml(StoredStudy& study, const Selection& selection) {
   const Summary& summary = study.tuned_repetition(selection);
   std::string text = fmt::format("# Tuned for {} by {}.\n", in_quotes(summary.id.problem),
                                  origin_text(study.experiment(), summary));
-  if (summary.validation) {
-    text += fmt::format("# Validated AUC {:.4f}; with the default settings {:.4f}.\n",
-                        summary.validation->tuned_auc, summary.validation->default_auc);
-  } else {
-    text += "# The best so far: tuning is unfinished, and they are not validated.\n";
+  const ProblemSelection selected = study.select(selection).front();
+  const Evidence evidence = study.evidence(selected.summaries);
+  if (shows_gain(evidence)) {
+    const PrintedGain gain = printed_gain(evidence.own.tuned, evidence.own.defaults);
+    text += fmt::format("# Validated AUC {:.4f}; with the default settings {:.4f}.\n# {}\n",
+                        gain.tuned, gain.rival, verdict(evidence));
+  } else if (evidence.flattered) {
+    text += fmt::format("# {}\n", kUnconfirmed);
   }
+  const Advice advice = advice_from(evidence, selected.entry->problem);
+  if (!advice.note.empty()) text += fmt::format("# {}\n", advice.note);
+  if (advice.lost_to)
+    text += fmt::format("# Use the {} settings instead.\n", name_of(advice.choice));
   return text + format_settings(tuned_settings(summary));
 }
 

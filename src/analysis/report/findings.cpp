@@ -41,14 +41,12 @@ Movement movement_of(const Space& space, const Summary& summary, const Repetitio
 
 void add_validation(const Summary& summary, std::span<const double> scores, bool single,
                     TunerFindings& tuner) {
-  if (single) {
-    const std::size_t each = scores.size() / (summary.test ? 4 : 2);
-    for (auto* part :
-         {&tuner.validated, &tuner.defaults, &tuner.held_out, &tuner.held_out_defaults}) {
-      if (scores.empty()) return;
-      part->assign(scores.begin(), scores.begin() + each);
-      scores = scores.subspan(each);
-    }
+  if (single && summary.complete) {
+    const Evidence evidence = evidence_of(summary, scores, nullptr, false);
+    tuner.validated = evidence.own.tuned;
+    tuner.defaults = evidence.own.defaults;
+    tuner.held_out = evidence.held_out.tuned;
+    tuner.held_out_defaults = evidence.held_out.defaults;
     return;
   }
   if (summary.validation) {
@@ -102,6 +100,7 @@ ProblemFindings read_problem(StoredStudy& study, const ProblemSelection& selecte
   }
   problem.single = problem.tuners.size() == selected.summaries.size();
   for (TunerFindings& tuner : problem.tuners) read_tuner(study, problem, tuner);
+  if (problem.best != nullptr) problem.evidence = study.evidence(selected.summaries);
   problem.importance = importance_of(study, selected.summaries);
   return problem;
 }

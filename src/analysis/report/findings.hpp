@@ -45,16 +45,12 @@ struct ProblemFindings {
   bool single = false;            ///< Whether each tuner has one repetition.
   std::int64_t most_runs = 0;     ///< Of any repetition. The curves end there.
   const Summary* best = nullptr;  ///< Null until a generation has ended.
+  Evidence evidence;              ///< Of `best`.
   std::optional<Importance> importance;
   std::optional<Ablation> ablation;
   std::optional<EcdfPair> ecdfs;
   bool ecdfs_from_tuning = false;
 };
-
-/// Whether the tuned settings are the best of several repetitions.
-inline bool is_contest(const ProblemFindings& problem) {
-  return !problem.single || problem.tuners.size() > 1;
-}
 
 /// Unless asked, a report makes runs only of built-in objectives, for this long in all.
 constexpr double kReportCoreSeconds = 30;

@@ -74,14 +74,11 @@ void add_answer(const Experiment& experiment, Findings problems, Sections& page)
   page.begin("answer", "Tuned settings");
   page.html += "<div class='cards'>\n";
   for (const ProblemFindings& problem : problems) page.html += answer_card(experiment, problem);
-  page.html += fmt::format(
+  page.html +=
       "</div>\n<p class='aside'>The AUC, from 0 to 1, grows the sooner runs hit their targets. It "
-      "is observed while tuning, and validated on fresh runs. Bold values differ from the "
-      "default.{}</p>\n",
-      is_contest(problems[0])
-          ? " These settings have the best validated AUC of several repetitions, which flatters "
-            "their gain. Where it is measured again, on new runs, it is free of that."
-          : "");
+      "is observed while tuning, and validated on fresh runs. Gains here are from runs that played "
+      "no part in choosing the settings. Auto is what minimize uses without tuning. Bold values "
+      "differ from the default.</p>\n";
 }
 
 /// Of the best repetition of each tuner. All but the first winner are folded away.

@@ -8,24 +8,56 @@
 
 #include "analysis/objective.hpp"
 #include "analysis/wording.hpp"
-#include "study/validation.hpp"
 
 namespace cmatune {
 namespace {
 
 using plot::escaped;
 
-std::string interval_html(const Comparison& c) {
-  if (std::isnan(c.gain_low)) return "no interval from one validation";
-  return fmt::format("{:+.4f} to {:+.4f}", c.gain_low, c.gain_high);
+std::string interval_html(const Interval& gain) {
+  if (std::isnan(gain.low)) return "no interval from one validation";
+  return fmt::format("{:+.4f} to {:+.4f}", gain.low, gain.high);
 }
 
-std::string gain_html(std::string_view where, const Comparison& c) {
-  return fmt::format(
-      "<p class='gain'><strong>{:+.4f}</strong> AUC {}<br><span>{}{}</span></p>\n"
-      "<p>{} Validated AUC <b>{:.4f}</b>, default {:.4f}.</p>\n",
-      c.gain, where, std::isnan(c.gain_low) ? "" : "95% interval ", interval_html(c), verdict(c),
-      c.tuned_auc, c.default_auc);
+std::string gain_html(std::string_view where, const Interval& gain) {
+  return fmt::format("<p class='gain'><strong>{:+.4f}</strong> AUC {}<br><span>{}{}</span></p>\n",
+                     gain.mean, where, std::isnan(gain.low) ? "" : "95% interval ",
+                     interval_html(gain));
+}
+
+std::string scores_html(std::string_view where, const FreshScores& scores) {
+  if (scores.tuned.empty()) return "";
+  const auto [tuned, rival, gain] = printed_gain(scores.tuned, scores.defaults);
+  return fmt::format("{}<p>Validated AUC <b>{:.4f}</b>, default {:.4f}{}.</p>\n",
+                     gain_html(where, gain), tuned, rival,
+                     scores.automatic.empty()
+                         ? ""
+                         : fmt::format(", auto {:.4f}", as_printed(mean(scores.automatic))));
+}
+
+std::string evidence_html(const ProblemFindings& findings) {
+  const Evidence& evidence = findings.evidence;
+  const std::optional<Comparison>& validation = findings.best->validation;
+  if (!validation) {
+    return "<p class='notice'>The best settings so far. They are not validated yet.</p>\n";
+  }
+  std::string html;
+  if (shows_gain(evidence)) {
+    html = scores_html("over the default", evidence.own) +
+           scores_html("on held-out cases", evidence.held_out) +
+           fmt::format("<p><b>{}</b></p>\n", verdict(evidence));
+  } else {
+    if (findings.ablation) {
+      html = gain_html("over the default, measured for this report", findings.ablation->gain);
+    }
+    html += fmt::format(
+        "<p>Validated AUC <b>{:.4f}</b>. {}</p>\n", validation->tuned_auc,
+        findings.ablation ? "That is the best of several, and partly luck." : kUnconfirmed);
+  }
+  for (const std::string& remark : remarks_on(evidence, findings.entry->problem)) {
+    html += fmt::format("<p class='notice'>{}</p>\n", escaped(remark));
+  }
+  return html;
 }
 
 std::string settings_html(const Space& space, const Settings& settings) {
@@ -49,15 +81,14 @@ std::string tuner_cells(const TunerFindings& tuner, bool with_held_out) {
                                  observed.size(), tuner.summaries.size());
   if (tuner.validated.empty())
     return html + fmt::format("<td colspan='{}'></td>", with_held_out ? 6 : 5);
-  const Comparison c = compare(tuner.validated, tuner.defaults);
-  html +=
-      fmt::format("<td>{:.4f}</td><td><b>{:.4f}</b></td><td>{:.4f}</td><td>{:+.4f}</td><td>{}</td>",
-                  median(observed), c.tuned_auc, c.default_auc, c.gain,
-                  std::isnan(c.gain_low) ? "–" : interval_html(c));
+  const auto [tuned, rival, gain] = printed_gain(tuner.validated, tuner.defaults);
+  html += fmt::format(
+      "<td>{:.4f}</td><td><b>{:.4f}</b></td><td>{:.4f}</td><td>{:+.4f}</td><td>{}</td>",
+      mean(observed), tuned, rival, gain.mean, std::isnan(gain.low) ? "–" : interval_html(gain));
   if (!with_held_out) return html;
   if (tuner.held_out.empty()) return html + "<td></td>";
-  return html +
-         fmt::format("<td>{:+.4f}</td>", compare(tuner.held_out, tuner.held_out_defaults).gain);
+  return html + fmt::format("<td>{:+.4f}</td>",
+                            printed_gain(tuner.held_out, tuner.held_out_defaults).gain.mean);
 }
 
 }  // namespace
@@ -72,17 +103,7 @@ std::string answer_card(const Experiment& experiment, const ProblemFindings& fin
   const Summary* const best = findings.best;
   if (best == nullptr || !best->answer)
     return html + "<p>No generation has ended yet.</p></article>\n";
-  if (best->validation) {
-    html += gain_html("over the default", *best->validation);
-  } else {
-    html += "<p class='notice'>The best settings so far. They are not validated yet.</p>\n";
-  }
-  if (best->validation && findings.ablation && is_contest(findings)) {
-    const Interval& gain = findings.ablation->gain;
-    html += fmt::format("<p>Measured again: <b>{:+.4f}</b> ({:+.4f} to {:+.4f}).</p>\n", gain.mean,
-                        gain.low, gain.high);
-  }
-  if (best->test) html += gain_html("on held-out cases", *best->test);
+  html += evidence_html(findings);
   html += settings_html(experiment.space, best->answer->settings);
   return html +
          fmt::format(
@@ -97,7 +118,7 @@ std::string tuners_html(Findings problems) {
   std::string html = fmt::format(
       "<div class='scroll'><table><thead><tr><th class='name'>Problem</th><th "
       "class='name'>Tuner</th><th>Repetitions</th>"
-      "<th>Observed</th><th>Validated</th><th>Default</th><th>Mean gain</th><th>95% interval</th>{}"
+      "<th>Observed</th><th>Validated</th><th>Default</th><th>Gain</th><th>95% interval</th>{}"
       "</tr></thead>\n",
       with_held_out ? "<th>Held-out gain</th>" : "");
   for (const ProblemFindings& problem : problems) {
@@ -111,7 +132,7 @@ std::string tuners_html(Findings problems) {
     html += "</tbody>";
   }
   return html + fmt::format(
-                    "</table></div>\n<p class='aside'>AUCs are medians, and the interval is "
+                    "</table></div>\n<p class='aside'>AUCs are means, and the interval is "
                     "Welch's, over {}.</p>\n",
                     problems[0].single ? "the validations" : "the complete repetitions");
 }

@@ -1,0 +1,60 @@
+#include "study/verdict.hpp"
+
+#include <gmock/gmock.h>
+
+namespace cmatune {
+namespace {
+
+using testing::HasSubstr;
+
+const Problem kProblem{.dimension = 2, .budget = 100, .bbob = {{1}}};
+const Settings kTuned{.lambda = 9};
+
+FreshScores scores(double tuned, double defaults, double automatic) {
+  const auto around = [](double auc) { return std::vector{auc - 0.01, auc, auc + 0.01}; };
+  return {around(tuned), around(defaults), around(automatic)};
+}
+
+Advice advice(const FreshScores& own, const FreshScores& held_out = {}) {
+  return advice_from({kTuned, own, held_out}, kProblem);
+}
+
+TEST(Advice, TunedSettingsStandUnlessTheyLoseByMoreThanNoise) {
+  EXPECT_EQ(advice(scores(0.6, 0.4, 0.5)).settings, kTuned);
+  EXPECT_EQ(advice(scores(0.6, 0.4, 0.5)).note, "");
+  EXPECT_EQ(advice(scores(0.499, 0.4, 0.5)).settings, kTuned);
+  EXPECT_THAT(advice(scores(0.499, 0.4, 0.5)).note, HasSubstr("below the auto settings"));
+}
+
+TEST(Advice, SettingsThatLostGiveWayToTheBetterRival) {
+  EXPECT_EQ(advice(scores(0.45, 0.4, 0.5)).settings, auto_settings(kProblem));
+  EXPECT_EQ(advice(scores(0.45, 0.4, 0.5)).lost_to, Contender::automatic);
+  EXPECT_EQ(advice(scores(0.45, 0.5, 0.4)).lost_to, Contender::defaults);
+  EXPECT_EQ(advice(scores(0.3, 0.5, 0.4)).settings, Settings{});
+  const Advice overfitted = advice(scores(0.6, 0.5, 0.4), scores(0.3, 0.4, 0.5));
+  EXPECT_EQ(overfitted.choice, Contender::automatic);
+  EXPECT_EQ(overfitted.note,
+            "The tuned settings lost to the auto settings on held-out cases (AUC 0.3000 against "
+            "0.5000).");
+}
+
+TEST(Advice, WhatWasNotMeasuredIsSaid) {
+  EXPECT_THAT(advice({}).note, HasSubstr("not validated yet"));
+  FreshScores without_auto = scores(0.6, 0.4, 0);
+  without_auto.automatic.clear();
+  EXPECT_THAT(advice(without_auto).note, HasSubstr("not been compared with the auto"));
+  std::swap(without_auto.tuned, without_auto.defaults);
+  EXPECT_EQ(advice(without_auto).choice, Contender::automatic);
+}
+
+TEST(Verdict, TuningHelpedOnlyIfTheGainHoldsOnHeldOutCases) {
+  const FreshScores gain = scores(0.6, 0.4, 0.5);
+  EXPECT_EQ(verdict({kTuned, gain}), "Tuning helped.");
+  EXPECT_EQ(verdict({kTuned, gain, gain}), "Tuning helped.");
+  EXPECT_THAT(verdict({kTuned, gain, scores(0.4, 0.4, 0.5)}), HasSubstr("from noise"));
+  EXPECT_THAT(verdict({kTuned, gain, scores(0.3, 0.4, 0.5)}), HasSubstr("did not help"));
+  EXPECT_THAT(verdict({kTuned, {{1, 1}, {0, 0}}}), HasSubstr("Too few"));
+}
+
+}  // namespace
+}  // namespace cmatune
