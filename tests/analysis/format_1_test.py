@@ -2,7 +2,9 @@
 
 import csv
 import json
+import re
 import shutil
+import subprocess
 import unittest
 from pathlib import Path
 
@@ -29,6 +31,10 @@ class Format1(ProgramTest):
     def export(self, *words):
         return self.succeed("export", "format_1.h5", "--format", *words)
 
+    def candidates(self, name):
+        text = self.succeed("export", name, "--format", "csv", "--output", "-")
+        return list(csv.DictReader(text.splitlines()))
+
     def resumed(self, *words):
         """A build that computes other bits must say so instead of going on."""
         ending = self.call(*words)
@@ -45,10 +51,61 @@ class Format1(ProgramTest):
             self.assertEqual([result[key] for result in results], stored)
         self.assertIn(self.best_auc, self.succeed("show", "format_1.h5"))
 
+    def test_no_gain_is_stated_from_the_runs_that_chose_the_winner(self):
+        text = self.succeed("show", "format_1.h5").split("Best validated")[1]
+        self.assertIn("no fresh runs have confirmed it", text)
+        self.assertNotIn("interval", text)
+        self.assertNotIn("Tuning helped", text)
+
+    def test_a_finished_job_is_shown_again(self):
+        for name in "format_1", "format_1_pilot":
+            before = (self.folder / f"{name}.h5").read_bytes()
+            text = self.succeed("tune", f"{name}.toml", "--output", f"{name}.h5")
+            self.assertIn("validated AUC", text)
+            self.assertIn(text, self.succeed("show", f"{name}.h5"))
+            self.assertEqual((self.folder / f"{name}.h5").read_bytes(), before)
+
+    def test_a_pilots_targets_and_the_extended_space_stay_those_that_ran(self):
+        with h5py.File(DATA / "format_1_pilot.h5") as file:
+            last = file["targets/own"][0, -1]
+            validation = file["results/own/cmawm/0/validation"]
+            means = [validation[name][:].mean() for name in ("auc", "default_auc")]
+            tuned = file["results/own/cmawm/0/generations/mean"].shape[1]
+        for name in "format_1_pilot.h5", "format_1_pilot_killed.h5":
+            text = " ".join(self.succeed("show", name).split())
+            self.assertIn(f"last target, which is {last} on instance 1", text)
+            self.assertIn(
+                "validated AUC {:.4f} default AUC {:.4f}".format(*means), text
+            )
+            page = self.succeed("report", name, "--output", "-")
+            figure = page.split("<figure id='movement")[1].split("</figcaption>")[1]
+            named = set(re.findall(r">(\w+)</text>", figure))
+            every = json.loads(self.succeed("show", name, "--json"))["results"][0][
+                "best"
+            ]
+            self.assertEqual(len(named & set(every)), tuned)
+
+    def test_a_journal_holds_what_its_file_would(self):
+        self.assertEqual(
+            self.candidates("format_1_pilot_killed.h5"),
+            self.candidates("format_1_pilot.h5"),
+        )
+
+    def test_a_killed_job_resumes_to_the_same_bits(self):
+        saved = self.candidates("format_1_killed.h5")
+        self.assertIn("1 of 2 repetitions", self.succeed("show", "format_1_killed.h5"))
+        for name in "format_1_killed.h5", "anew.h5":
+            self.succeed("tune", "format_1_killed.toml", "--output", name)
+        self.assertEqual(len(saved), 24)
+        self.assertEqual(saved, self.candidates("anew.h5"))
+        for group in "/results", "/confirmation":
+            command = ["h5diff", "format_1_killed.h5", "anew.h5", group]
+            self.assertEqual(subprocess.check_output(command, cwd=self.folder), b"")
+
     def test_report_and_explain(self):
         page = self.succeed("report", "format_1.h5", "--output", "-")
         self.assertIn(f"Validated AUC <b>{self.best_auc}</b>", page)
-        self.assertIn("held-out cases", page)
+        self.assertIn("measured for this report", page)
         c1 = tomllib.loads(self.best.attrs["best"])["c1"]
         self.assertIn(f"{c1:.4g}", self.succeed("explain", "format_1.h5"))
 
@@ -63,10 +120,9 @@ class Format1(ProgramTest):
 
     def test_settings_for_export_and_minimize(self):
         self.export("toml", "--output", "tuned.toml")
-        self.assertEqual(
-            tomllib.loads((self.folder / "tuned.toml").read_text()),
-            tomllib.loads(self.best.attrs["best"]),
-        )
+        exported = tomllib.loads((self.folder / "tuned.toml").read_text())
+        stored = tomllib.loads(self.best.attrs["best"])
+        self.assertEqual({name: exported[name] for name in stored}, stored)
         words = ["minimize", "format_1.toml", "--settings"]
         self.assertEqual(
             self.succeed(*words, "format_1.h5"), self.succeed(*words, "tuned.toml")
@@ -76,21 +132,19 @@ class Format1(ProgramTest):
         self.export("ioh", "--output", "ioh")
         self.assertTrue(list((self.folder / "ioh").rglob("*.dat")))
         words = ["--format", "trace", "--candidate", 3, "--output", "-"]
-        trace = self.resumed("export", "format_1.h5", *words).splitlines()
+        trace = self.succeed("export", "format_1.h5", *words).splitlines()
         self.assertEqual(
             int(list(csv.DictReader(trace))[-1]["targets_hit"]),
             (self.best["hitting_times"][3, 0] > 0).sum(),
         )
 
-    def test_tune_extends_it(self):
-        shutil.copy(DATA / "format_1.h5", self.folder / "more.h5")
-        text = (DATA / "format_1.toml").read_text() + "repetitions = 2\n"
-        (self.folder / "more.toml").write_text(text)
-        self.resumed("tune", "more.toml", "--output", "more.h5")
-        with h5py.File(self.folder / "more.h5") as more:
-            for name in "hitting_times", "run_auc", "validation/auc":
-                path = f"{self.best.name}/{name}"
-                self.assertEqual(more[path][:].tolist(), self.file[path][:].tolist())
+    def test_results_of_other_numerics_are_not_extended(self):
+        for name in "format_1", "format_1_pilot":
+            text = (DATA / f"{name}.toml").read_text()
+            more = text.replace("[tuning]", "[tuning]\nrepetitions = 2")
+            (self.folder / "more.toml").write_text(more)
+            words = ["tune", "more.toml", "--output", f"{name}.h5"]
+            self.assert_refused(words, "numerics differ", "another --output")
 
     def test_minimize_takes_its_values_from_the_record(self):
         with h5py.File(self.folder / "format_1_minimize.h5", "r+") as record:

@@ -1,3 +1,4 @@
+import json
 import re
 import unittest
 from html.parser import HTMLParser
@@ -67,9 +68,11 @@ class Report(ProgramTest):
 
     def test_begins_with_the_best_validated_settings(self):
         answer = self.page.text.split("The AUC, from 0 to 1")[0]
-        for problem in HOSTILE, FORMULA:
+        winners = json.loads(self.succeed("show", "study.h5", "--json"))["winners"]
+        for problem, winner in zip([HOSTILE, FORMULA], winners, strict=True):
             best = best_of(self.results, problem)
-            self.assertIn(f"{best['validated_auc']:.4f}", answer)
+            self.assertIn(f"{winner['mean_auc']:.4f}", answer)
+            self.assertIn(winner["verdict"], answer)
             self.assertIn(f"{best['tuner']}, repetition {best['repetition']}", answer)
 
     def test_p_values_say_that_the_row_is_better(self):
