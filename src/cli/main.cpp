@@ -6,7 +6,9 @@
 
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
+#include "cli/progress.hpp"
 #include "cmatune/error.hpp"
+#include "parallel/launcher.hpp"
 #include "parallel/mpi.hpp"
 #include "parallel/pool.hpp"
 #include "parallel/serve.hpp"
@@ -16,12 +18,13 @@ namespace {
 
 /// Under a launcher every rank reads the same command line, and one message is enough. The others
 /// end with status 0, or mpirun could kill rank 0 before it has spoken.
-bool is_silent_rank() { return launcher_rank().value_or(0) != 0; }
+bool is_silent_rank() { return launched().value_or(Launched{}).rank != 0; }
 
 int thread_count(const Arguments& arguments, const Mailbox* mailbox) {
-  if (!arguments.has("--threads")) return mailbox != nullptr ? 1 : available_cores();
+  const bool has_ranks = mailbox != nullptr && mailbox->ranks() > 1;
+  if (!arguments.has("--threads")) return has_ranks ? 1 : granted_cores();
   const int threads = static_cast<int>(arguments.integer("--threads", 1, kMostThreads));
-  if (threads > 1 && mailbox != nullptr && mailbox->ranks() > 1) {
+  if (threads > 1 && has_ranks) {
     throw InputError("--threads is " + arguments.text("--threads") +
                      "; allowed with several ranks: 1. Start one rank per core");
   }
@@ -33,7 +36,10 @@ ExitStatus run_command(const Invocation& invocation, std::unique_ptr<MpiMailbox>
   if (command->run != nullptr) return is_silent_rank() ? ExitStatus::done : command->run(arguments);
   if (is_stray_srun_task()) return ExitStatus::done;
   if (command->prepare != nullptr) command->prepare(arguments);
-  if (launcher_rank()) mailbox = start_mpi();
+  if (const std::optional<Launched> as = launched()) {
+    mailbox = start_mpi(print_notice);
+    check_mpi_joined(*as, mailbox->ranks());
+  }
   if (mailbox && mailbox->own_rank() != 0) {
     serve(*mailbox, command->make_worker);
     return ExitStatus::done;

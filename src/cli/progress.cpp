@@ -11,7 +11,7 @@
 
 #include "base/clock.hpp"
 #include "cli/units.hpp"
-#include "parallel/mpi.hpp"
+#include "parallel/launcher.hpp"
 
 namespace cmatune {
 namespace {
@@ -22,7 +22,7 @@ constexpr const char* kEraseLine = "\r\x1b[K";
 bool writes_to_terminal() {
   const char* const terminal = std::getenv("TERM");
   if (terminal != nullptr && std::string_view(terminal) == "dumb") return false;
-  if (!launcher_rank()) return isatty(STDERR_FILENO) == 1;
+  if (!launched()) return isatty(STDERR_FILENO) == 1;
   std::error_code unknown;
   const std::string target =
       std::filesystem::read_symlink(fmt::format("/proc/{}/fd/2", getppid()), unknown).string();
@@ -30,6 +30,10 @@ bool writes_to_terminal() {
 }
 
 }  // namespace
+
+void print_notice(const std::string& line) {
+  std::fprintf(stderr, "%s%s\n", writes_to_terminal() ? kEraseLine : "", line.c_str());
+}
 
 Progress::Progress(double share)
     : on_terminal_(writes_to_terminal()),

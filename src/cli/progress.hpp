@@ -1,8 +1,12 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace cmatune {
+
+/// A line on standard error, in place of any bar.
+void print_notice(const std::string& line);
 
 /// On standard error: a bar on a terminal, or else plain lines at ever longer intervals.
 class Progress {

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <limits>
 
-#include "parallel/mpi.hpp"
+#include "parallel/launcher.hpp"
 
 namespace cmatune {
 
@@ -11,7 +11,7 @@ void hold_stop_signals() {
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGUSR1);
-  if (!launcher_rank()) {
+  if (!launched()) {
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
   }

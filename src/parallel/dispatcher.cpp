@@ -27,8 +27,9 @@ void Dispatcher::fill(double now) {
   const bool repeatable = coordinator_.tasks_are_repeatable();
   for (std::size_t i = idle_.size(); i-- > 0;) {
     const int worker = idle_[i];
-    if (seats_[worker].rests_until > now) continue;
-    Ticket ticket = open_next_task();
+    if (seats_[worker].rests_until > now || seats_[worker].silent) continue;
+    Ticket ticket = take_from_silent();
+    if (ticket == 0) ticket = open_next_task();
     if (ticket == 0 && repeatable) ticket = take_from_another(now);
     if (ticket == 0) return;
     idle_.erase(idle_.begin() + i);
@@ -38,7 +39,7 @@ void Dispatcher::fill(double now) {
   for (int worker = local_; worker < std::ssize(seats_); ++worker) {
     const Seat& seat = seats_[worker];
     if (seat.current == 0 || seat.waiting != 0 || seat.seconds > kLongestTaskWithQueue ||
-        seat.times_overtaken > 0) {
+        seat.times_overtaken > 0 || seat.silent) {
       continue;
     }
     const Ticket ticket = open_next_task();
@@ -64,6 +65,20 @@ void Dispatcher::finish(int worker, Ticket ticket, std::string_view reply, doubl
   open.task.done(reply);
 }
 
+void Dispatcher::set_silent(int worker, bool silent) {
+  if (std::exchange(seats_[worker].silent, silent) == silent) return;
+  if (silent) {
+    silent_.push_back(worker);
+  } else {
+    std::erase(silent_, worker);
+  }
+  // Workers were rested for being slower than others, and those have now changed.
+  for (Seat& seat : seats_) {
+    seat.rests_until = 0;
+    seat.times_overtaken = 0;
+  }
+}
+
 Ticket Dispatcher::open_next_task() {
   std::optional<Task> task = coordinator_.next_task();
   if (!task) return 0;
@@ -71,13 +86,27 @@ Ticket Dispatcher::open_next_task() {
   return last_ticket_;
 }
 
+Ticket Dispatcher::take_waiting(int worker) {
+  const Ticket ticket = std::exchange(seats_[worker].waiting, 0);
+  if (ticket == 0) return 0;
+  link_.cancel(worker, ticket);
+  open_.at(ticket).holders.clear();
+  return ticket;
+}
+
+Ticket Dispatcher::take_from_silent() {
+  const auto is_silent = [&](int worker) { return seats_[worker].silent; };
+  for (const int worker : silent_) {
+    if (const Ticket ticket = take_waiting(worker)) return ticket;
+    const Ticket ticket = seats_[worker].current;
+    if (ticket != 0 && std::ranges::all_of(open_.at(ticket).holders, is_silent)) return ticket;
+  }
+  return 0;
+}
+
 Ticket Dispatcher::take_from_another(double now) {
   for (int worker = local_; worker < std::ssize(seats_); ++worker) {
-    if (const Ticket ticket = std::exchange(seats_[worker].waiting, 0)) {
-      link_.cancel(worker, ticket);
-      open_.at(ticket).holders.clear();
-      return ticket;
-    }
+    if (const Ticket ticket = take_waiting(worker)) return ticket;
   }
   for (const Seat& seat : seats_) {
     if (seat.current != 0 && is_overdue(now - seat.started, seat.seconds) &&

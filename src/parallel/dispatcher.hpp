@@ -13,6 +13,7 @@ namespace cmatune {
 ///
 /// A distant worker holds a second task, so that it never waits for rank 0. A worker with nothing
 /// to do takes over such a task, or else repeats one that is overdue; the first reply counts.
+/// The tasks of a silent worker go to the others, even those that are not repeatable.
 class Dispatcher {
  public:
   struct Link {
@@ -32,6 +33,9 @@ class Dispatcher {
   /// Gives the worker no new task before that time.
   void rest(int worker, double until) { seats_[worker].rests_until = until; }
 
+  /// A silent worker gets no task. Should it still reply first, that counts.
+  void set_silent(int worker, bool silent);
+
  private:
   struct Seat {
     Ticket current = 0;
@@ -40,6 +44,7 @@ class Dispatcher {
     double seconds = 0;  ///< Expected for the current task.
     double rests_until = 0;
     int times_overtaken = 0;  ///< Since it last finished a task in time.
+    bool silent = false;
   };
   struct OpenTask {
     Task task;
@@ -47,6 +52,8 @@ class Dispatcher {
   };
 
   Ticket open_next_task();
+  Ticket take_waiting(int worker);
+  Ticket take_from_silent();
   Ticket take_from_another(double now);
   void give(int worker, Ticket ticket, double now);
   void release(int worker, Ticket ticket, double now);
@@ -59,6 +66,7 @@ class Dispatcher {
   std::vector<Seat> seats_;
   /// The last to fall idle is served first, since it is still awake.
   std::vector<int> idle_;
+  std::vector<int> silent_;
   std::map<Ticket, OpenTask> open_;
 };
 

@@ -17,9 +17,11 @@ enum class Subject : std::uint8_t {
   task,    ///< The body is the request.
   cancel,  ///< Drop the task, started or not.
   end,     ///< Drop all tasks and the worker.
-  quit,
+  ping,    ///< Answer `alive`.
+  quit,    ///< Answer `alive`, and `goodbye` once the worker is gone.
   // To rank 0.
   hello,  ///< The body is a Place.
+  alive,
   reply,
   bad_input,  ///< The body is an error's message, as for `failure`.
   failure,
@@ -33,6 +35,8 @@ struct Letter {
   Bytes body;
 };
 
+class Liveness;
+
 /// Never blocks. Letters from one rank arrive in order.
 class Mailbox {
  public:
@@ -41,6 +45,9 @@ class Mailbox {
   [[nodiscard]] virtual int ranks() const = 0;
   virtual void send(const Letter& letter) = 0;
   virtual std::optional<Letter> poll() = 0;
+
+  /// Rank 0 reads its letters through this.
+  virtual Liveness& liveness() = 0;
 };
 
 /// Where a worker runs.

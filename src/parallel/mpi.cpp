@@ -1,54 +1,34 @@
 #include "parallel/mpi.hpp"
 
-#include <fmt/format.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-
 #include <algorithm>
 #include <boost/mpi/communicator.hpp>
 #include <boost/mpi/environment.hpp>
+#include <cstdio>
 #include <cstdlib>
 #include <list>
+#include <utility>
 
-#include "base/text.hpp"
-#include "cmatune/error.hpp"
-#include "parallel/serve.hpp"
+#include "parallel/launcher.hpp"
 
 namespace cmatune {
 namespace {
 
 namespace mpi = boost::mpi;
 
-std::optional<int> number_in_environment(const char* name) {
-  const char* const text = std::getenv(name);
-  const std::optional<double> number = parse_number(text == nullptr ? "" : text);
-  if (!number || !(*number >= 0 && *number < 1e9)) return std::nullopt;
-  return static_cast<int>(*number);
-}
-
 // Open MPI spends 0.2 s probing for fast networks, of no use to ranks that share one machine.
 // The user's own choice stands.
 void skip_networks_on_one_machine() {
-  const std::optional<int> ranks = number_in_environment("OMPI_COMM_WORLD_SIZE");
-  if (!ranks || ranks != number_in_environment("OMPI_COMM_WORLD_LOCAL_SIZE")) return;
+  if (!ranks_share_one_machine()) return;
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_btl", "self,vader", 0);
-}
-
-// MPI_Finalize sends the launcher several small messages over TCP, and the last then waits 40 ms
-// for an acknowledgement (Nagle's algorithm). The socket is the library's, so all are tried.
-void send_small_messages_at_once() {
-  constexpr int kDescriptors = 64;
-  const int on = 1;
-  for (int descriptor = 3; descriptor < kDescriptors; ++descriptor) {
-    setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-  }
 }
 
 // Letters travel as plain bytes: with serialised types, Boost.MPI splits a message in two, and
 // pending receives then complete out of order.
 class BoostMailbox final : public MpiMailbox {
  public:
+  explicit BoostMailbox(Liveness::Report report) : liveness_(*this, std::move(report)) {}
+
   [[nodiscard]] int own_rank() const override { return world_.rank(); }
   [[nodiscard]] int ranks() const override { return ranks_; }
 
@@ -79,12 +59,14 @@ class BoostMailbox final : public MpiMailbox {
     return std::nullopt;
   }
 
+  Liveness& liveness() override { return liveness_; }
+
   void close(int status) override {
-    constexpr double kPatience = 10;
-    const bool in_order = own_rank() == 0 ? dismiss_ranks(*this, kPatience) : status == 0;
+    // An abort flushes nothing.
+    std::fflush(stdout);
+    const bool in_order = own_rank() == 0 ? liveness_.dismiss_ranks() : status == 0;
     if (!in_order) mpi::environment::abort(status);
     for (Transfer& transfer : outgoing_) transfer.request.wait();
-    send_small_messages_at_once();
   }
 
  private:
@@ -109,28 +91,14 @@ class BoostMailbox final : public MpiMailbox {
   int ranks_ = world_.size();
   std::list<Transfer> outgoing_;
   std::list<Transfer> incoming_;
+  Liveness liveness_;
 };
 
 }  // namespace
 
-std::optional<int> launcher_rank() {
-  const std::optional<int> rank = number_in_environment("PMIX_RANK");
-  return rank ? rank : number_in_environment("PMI_RANK");
-}
-
-bool is_stray_srun_task() {
-  const int tasks = number_in_environment("SLURM_STEP_NUM_TASKS").value_or(1);
-  if (launcher_rank() || tasks == 1) return false;
-  if (number_in_environment("SLURM_PROCID").value_or(0) != 0) return true;
-  throw InputError(
-      fmt::format("srun started {} tasks without MPI; use srun --mpi=pmix, or mpirun. If each task "
-                  "is meant to be a job of its own, unset SLURM_STEP_NUM_TASKS",
-                  tasks));
-}
-
-std::unique_ptr<MpiMailbox> start_mpi() {
+std::unique_ptr<MpiMailbox> start_mpi(Liveness::Report report) {
   skip_networks_on_one_machine();
-  return std::make_unique<BoostMailbox>();
+  return std::make_unique<BoostMailbox>(std::move(report));
 }
 
 }  // namespace cmatune

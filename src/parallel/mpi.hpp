@@ -1,19 +1,11 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
+#include "parallel/liveness.hpp"
 #include "parallel/mailbox.hpp"
 
 namespace cmatune {
-
-/// The rank that mpirun or srun gave this process, known before MPI starts. Empty without a
-/// launcher, when MPI is best left alone: it would take 0.3 s to start, and need ssh.
-std::optional<int> launcher_rank();
-
-/// Throws InputError, on one task, if srun started several tasks that cannot reach each other.
-/// True on its other tasks, which should just end.
-bool is_stray_srun_task();
 
 /// MPI, from its start to its end. One thread at a time may use it.
 class MpiMailbox : public Mailbox {
@@ -25,6 +17,7 @@ class MpiMailbox : public Mailbox {
   virtual void close(int status) = 0;
 };
 
-std::unique_ptr<MpiMailbox> start_mpi();
+/// `report` is told of ranks that go silent.
+std::unique_ptr<MpiMailbox> start_mpi(Liveness::Report report = [](const std::string&) {});
 
 }  // namespace cmatune

@@ -13,6 +13,7 @@
 
 #include "cmatune/error.hpp"
 #include "parallel/dispatcher.hpp"
+#include "parallel/liveness.hpp"
 #include "parallel/polling.hpp"
 
 namespace cmatune {
@@ -65,6 +66,7 @@ class Pool::Run {
 
   [[nodiscard]] bool has_ranks() const { return pool_.ranks() > 1; }
   [[nodiscard]] int rank_of(int worker) const { return worker - pool_.threads_ + 1; }
+  [[nodiscard]] int worker_of(int rank) const { return rank + pool_.threads_ - 1; }
 
   void guarded(const auto& action) {
     if (over_) return;
@@ -119,18 +121,29 @@ class Pool::Run {
   void read_mail(double start) {
     double now = start;
     while (now < start + kTick && !coordinator_.finished()) {
-      const std::optional<Letter> letter = pool_.mailbox_->poll();
-      if (!letter) break;
+      const std::optional<Letter> letter = pool_.mailbox_->liveness().poll();
+      if (!letter) {
+        if (now >= next_check_) check_ranks(now);
+        break;
+      }
       if (letter->subject == Subject::bad_input) throw InputError(letter->body);
       if (letter->subject == Subject::failure) throw std::runtime_error(letter->body);
       if (letter->subject == Subject::hello) pool_.note(decode<Place>(letter->body));
       if (letter->subject == Subject::reply) {
-        dispatcher_.finish(letter->rank + pool_.threads_ - 1, letter->ticket, letter->body, now);
+        dispatcher_.finish(worker_of(letter->rank), letter->ticket, letter->body, now);
         dispatcher_.fill(now);
       }
       last_event_ = now = clock_seconds();
     }
     mail_seconds_ += now - start;
+  }
+
+  void check_ranks(double now) {
+    next_check_ = now + kTick;
+    pool_.mailbox_->liveness().check(now);
+    for (int rank = 1; rank < pool_.ranks(); ++rank) {
+      dispatcher_.set_silent(worker_of(rank), pool_.mailbox_->liveness().is_silent(rank));
+    }
   }
 
   void work(int index) {
@@ -193,6 +206,7 @@ class Pool::Run {
   bool over_ = false;
   std::exception_ptr error_;
   double next_tick_ = 0;
+  double next_check_ = 0;
   double last_event_ = clock_seconds();
   double mail_seconds_ = 0;
   double mail_share_ = 0;

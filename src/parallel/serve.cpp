@@ -3,7 +3,10 @@
 #include <unistd.h>
 
 #include <array>
+#include <condition_variable>
 #include <deque>
+#include <exception>
+#include <mutex>
 #include <thread>
 #include <utility>
 
@@ -14,59 +17,93 @@
 namespace cmatune {
 namespace {
 
-void pause_after(double seconds_waited) {
-  const Seconds pause = polling_pause(seconds_waited);
-  if (pause.count() > 0) return std::this_thread::sleep_for(pause);
-  std::this_thread::yield();
-}
-
 class Server {
  public:
-  Server(Mailbox& mailbox, const WorkerFactory& factory) : mailbox_(mailbox), factory_(factory) {}
+  Server(Mailbox& mailbox, const WorkerFactory& factory) : factory_(factory), mailbox_(mailbox) {}
 
   void run() {
-    reporting([&] { mailbox_.send({0, Subject::hello, 0, encode(this_place())}); });
+    reporting([&] { send({0, Subject::hello, 0, encode(this_place())}); });
+    const std::jthread reader([this](const std::stop_token& stop) { keep_reading_mail(stop); });
     double idle_since = clock_seconds();
-    for (read_mail(); !dismissed_; read_mail()) {
-      if (std::exchange(worker_is_stale_, false)) worker_.reset();
-      if (tasks_.empty()) {
-        pause_after(clock_seconds() - idle_since);
-      } else {
-        reporting([&] { work(); });
+    for (Orders orders = take_orders(); !orders.dismissed; orders = take_orders()) {
+      if (orders.setup) {
+        worker_.reset();
+        setup_ = std::move(*orders.setup);
+      }
+      if (orders.task) {
+        reporting([this, &task = *orders.task] { work(task); });
         idle_since = clock_seconds();
+      } else {
+        pause_after(clock_seconds() - idle_since);
       }
     }
     worker_.reset();
-    mailbox_.send({0, Subject::goodbye});
+    send({0, Subject::goodbye});
   }
 
  private:
+  struct Orders {
+    std::optional<Bytes> setup;  ///< If it has changed.
+    std::optional<Letter> task;
+    bool dismissed = false;
+  };
+
   void reporting(const auto& action) {
     try {
       action();
     } catch (const Abandoned&) {
       return;
     } catch (const InputError& error) {
-      mailbox_.send({0, Subject::bad_input, 0, error.what()});
+      send({0, Subject::bad_input, 0, error.what()});
     } catch (const std::exception& error) {
-      mailbox_.send({0, Subject::failure, 0, error.what()});
+      send({0, Subject::failure, 0, error.what()});
     }
   }
 
-  void work() {
-    const Letter task = std::move(tasks_.front());
+  void send(const Letter& letter) {
+    const std::scoped_lock lock(mutex_);
+    mailbox_.send(letter);
+  }
+
+  Orders take_orders() {
+    const std::scoped_lock lock(mutex_);
+    if (reader_error_) std::rethrow_exception(reader_error_);
+    read_mail();
+    Orders orders{std::exchange(new_setup_, std::nullopt), std::nullopt, dismissed_};
+    if (tasks_.empty()) return orders;
+    current_ = tasks_.front().ticket;
+    orders.task = std::move(tasks_.front());
     tasks_.pop_front();
-    current_ = task.ticket;
+    return orders;
+  }
+
+  void work(const Letter& task) {
     if (!worker_) worker_ = factory_(setup_);
     Bytes reply = worker_->work(task.body, [&, next_look = 0.0]() mutable {
       if (clock_seconds() < next_look) return;
+      const std::scoped_lock lock(mutex_);
       read_mail();
       next_look = clock_seconds() + kMailInterval;
       if (current_ != task.ticket) throw Abandoned();
     });
-    mailbox_.send({0, Subject::reply, task.ticket, std::move(reply)});
+    send({0, Subject::reply, task.ticket, std::move(reply)});
   }
 
+  // A user's library may compute for minutes with no heartbeat, and pings must still be answered.
+  void keep_reading_mail(const std::stop_token& stop) {
+    constexpr Seconds kInterval(0.2);
+    std::condition_variable_any stopped;
+    std::unique_lock lock(mutex_);
+    try {
+      while (!stopped.wait_for(lock, stop, kInterval, [&] { return stop.stop_requested(); })) {
+        read_mail();
+      }
+    } catch (...) {
+      reader_error_ = std::current_exception();
+    }
+  }
+
+  /// Needs the lock.
   void read_mail() {
     while (std::optional<Letter> letter = mailbox_.poll()) {
       if (letter->subject == Subject::task) {
@@ -74,25 +111,31 @@ class Server {
       } else if (letter->subject == Subject::cancel) {
         if (current_ == letter->ticket) current_ = 0;
         std::erase_if(tasks_, [&](const Letter& task) { return task.ticket == letter->ticket; });
+      } else if (letter->subject == Subject::ping) {
+        mailbox_.send({0, Subject::alive});
       } else {
         tasks_.clear();
         current_ = 0;
-        worker_is_stale_ = true;
-        setup_ = std::move(letter->body);
+        new_setup_ = std::move(letter->body);
         dismissed_ = letter->subject == Subject::quit;
+        if (dismissed_) mailbox_.send({0, Subject::alive});
       }
     }
   }
 
-  Mailbox& mailbox_;
   const WorkerFactory& factory_;
   Bytes setup_;
   std::unique_ptr<Worker> worker_;
-  /// Mail is also read from inside the worker, which cannot be destroyed there.
-  bool worker_is_stale_ = false;
+
+  /// Guards all that follows.
+  std::mutex mutex_;
+  Mailbox& mailbox_;
+  /// Mail is also read while the worker is busy, when it cannot be replaced.
+  std::optional<Bytes> new_setup_;
   std::deque<Letter> tasks_;
   Ticket current_ = 0;
   bool dismissed_ = false;
+  std::exception_ptr reader_error_;
 };
 
 }  // namespace
@@ -104,20 +147,5 @@ Place this_place() {
 }
 
 void serve(Mailbox& mailbox, const WorkerFactory& factory) { Server(mailbox, factory).run(); }
-
-bool dismiss_ranks(Mailbox& mailbox, double seconds) {
-  for (int rank = 1; rank < mailbox.ranks(); ++rank) mailbox.send({rank, Subject::quit});
-  const double start = clock_seconds();
-  for (int left = mailbox.ranks() - 1; left > 0;) {
-    if (const std::optional<Letter> letter = mailbox.poll()) {
-      if (letter->subject == Subject::goodbye) --left;
-    } else if (const double waited = clock_seconds() - start; waited < seconds) {
-      pause_after(waited);
-    } else {
-      return false;
-    }
-  }
-  return true;
-}
 
 }  // namespace cmatune

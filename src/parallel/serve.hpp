@@ -9,7 +9,4 @@ namespace cmatune {
 /// to rank 0, which reports the first.
 void serve(Mailbox& mailbox, const WorkerFactory& factory);
 
-/// On rank 0: ends `serve` on all other ranks. False if some did not answer in time.
-bool dismiss_ranks(Mailbox& mailbox, double seconds);
-
 }  // namespace cmatune

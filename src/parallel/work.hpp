@@ -49,7 +49,8 @@ class Coordinator {
   /// Called about 50 times a second.
   virtual void tick() {}
 
-  /// Whether a task may be started on a second worker when the first is slow.
+  /// Whether a task may be started on a second worker when the first is slow. That of a rank which
+  /// has gone silent always is.
   [[nodiscard]] virtual bool tasks_are_repeatable() const { return true; }
 };
 

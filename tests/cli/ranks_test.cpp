@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "base/clock.hpp"
-#include "cli/program.hpp"
+#include "cli/objective_fixture.hpp"
 #include "simd/scalar.hpp"
 #include "storage/results.hpp"
 
@@ -81,35 +81,85 @@ TEST_F(OnRanks, MoreRanksThanTasksPrintOneDocument) {
   EXPECT_EQ(succeed("$ranks 3 cmatune show r.h5 --json"), succeed("cmatune show r.h5 --json"));
 }
 
-TEST_F(OnRanks, AfterUsr1AndWithFilesCutInHalf) {
-  write_experiment("evaluations = 700", 2000);
-  succeed("cmatune tune e.toml --output whole.h5");
-  test::Process job(folder_, tune(2));
-  ASSERT_TRUE(test::eventually([&] { return committed() > 0; }));
-  // Frozen, so that it cannot finish before mpirun has passed the signal on.
-  const pid_t first = job.pid_of_rank(0).value();
-  kill(first, SIGSTOP);
+/// A job whose model freezes a rank, or holds the job, at a point that no timing can move.
+class OnRanksWithAModel : public test::ObjectiveTest {
+ protected:
+  /// Each point adds its rank to the file `points`. Once the file `freeze` exists, rank 2 is frozen
+  /// at its next point. After that, while `hold` exists, every point after the first `free_points`
+  /// waits.
+  void write_model(const std::string& lines, int budget, int free_points = 0) {
+    write_problem(script(fmt::format(R"(
+      [[ $rank ]] || rank=0$(grep -z ^PMIX_RANK= /proc/$PPID/environ | tr -dc 0-9)
+      printf %d $rank >>points
+      if ((rank == 2)) && [[ -e freeze ]]; then kill -STOP $PPID; rm freeze; fi
+      read -r points <points
+      while ((${{#points}} > {})) && [[ -e hold && ! -e freeze ]]; do touch held; sleep 0.05; done
+      bowl)",
+                                     free_points)) +
+                      lines,
+                  budget);
+  }
+
+  bool log_gets(const std::string& text) {
+    return test::eventually(
+        [&] { return folder_.has("log") && folder_.read("log").find(text) != std::string::npos; });
+  }
+
+  std::string rank_two() { return "Rank 2 on " + succeed("printf %s $HOSTNAME"); }
+};
+
+TEST_F(OnRanksWithAModel, AfterUsr1AndWithFilesCutInHalf) {
+  write_model("runs = 1\ntargets = [1e6, 1e5, 0]\n[tuning]\nevaluations = 144\nvalidations = 2", 12,
+              1000);
+  succeed("cmatune tune p.toml --output whole.h5 && rm points && touch hold");
+  const std::string tune = " cmatune tune p.toml --output r.h5";
+  test::Process job(folder_, "exec $ranks 2" + tune);
+  ASSERT_TRUE(test::eventually([&] { return folder_.has("held"); }));
   kill(job.pid(), SIGUSR1);
-  succeed(fmt::format("until grep -q '^ShdPnd.*200$' /proc/{}/status; do sleep 0.01; done", first));
-  kill(first, SIGCONT);
   EXPECT_EQ(job.wait().status, 75);
 
-  const std::string halve = "for f in r.h5*; do truncate -s $(($(stat -c %s $f) / 2)) $f; done";
-  succeed(halve);
-  expect_refusal(tune(2), "r.h5 is not a cmatune results file, or is damaged");
-  succeed("rm r.h5; " + tune(3));
+  succeed("rm hold; for f in r.h5*; do truncate -s $(($(stat -c %s $f) / 2)) $f; done");
+  expect_refusal("$ranks 2" + tune, "r.h5 is not a cmatune results file, or is damaged");
+  succeed("rm r.h5; $ranks 3" + tune);
   expect_same_results("whole.h5", "r.h5");
 }
 
-TEST_F(OnRanks, AFrozenRankHoldsNobodyUp) {
-  write_experiment("evaluations = 700", 2000);
-  test::Process job(folder_, tune(3));
-  ASSERT_TRUE(test::eventually([&] { return committed() > 0; }));
-  const pid_t last = job.pid_of_rank(2).value();
-  kill(last, SIGSTOP);
-  EXPECT_TRUE(test::eventually([&] { return folder_.has("r.h5"); }));
-  kill(last, SIGCONT);
-  EXPECT_EQ(job.wait().status, 0);
+TEST_F(OnRanksWithAModel, TuningEndsWhileARankIsFrozenAndNamesIt) {
+  write_model("runs = 1\ntargets = [1e6, 1e5, 0]\n[tuning]\nevaluations = 36\nvalidations = 2", 12);
+  const std::string summary = succeed("cmatune tune p.toml --output whole.h5");
+  const test::Ending ending = run("touch freeze; exec $ranks 3 cmatune tune p.toml --output r.h5");
+  EXPECT_EQ(ending.status, 0);
+  EXPECT_EQ(ending.out, summary);
+  EXPECT_THAT(ending.err, testing::HasSubstr(rank_two() + " has not answered"));
+  expect_same_results("whole.h5", "r.h5");
+}
+
+TEST_F(OnRanksWithAModel, MinimizeGoesOnWithoutAFrozenRankAndUsesItWhenItIsBack) {
+  write_model("", 120, 40);
+  const std::string answer = succeed("cmatune minimize p.toml && rm points");
+  test::Process job(folder_, "touch freeze hold; exec $ranks 3 cmatune minimize p.toml 2>log");
+  ASSERT_TRUE(log_gets(rank_two() + " has not answered"));
+  ASSERT_TRUE(test::eventually([&] { return folder_.has("held"); }));
+  EXPECT_EQ(std::ranges::count(folder_.read("points"), '2'), 1);
+
+  kill(job.pid_of_rank(2).value(), SIGCONT);
+  ASSERT_TRUE(log_gets(rank_two() + " answers again"));
+  succeed("rm hold");
+  const test::Ending ending = job.wait();
+  EXPECT_EQ(ending.status, 0);
+  EXPECT_EQ(ending.out, answer);
+  EXPECT_GT(std::ranges::count(folder_.read("points"), '2'), 1);
+  EXPECT_THAT(folder_.read("log"), testing::Not(testing::ContainsRegex("Rank 1|abort")));
+}
+
+TEST_F(OnRanksWithAModel, AStopKeepsItsStatusWhileARankIsFrozen) {
+  write_model("", 120, 3);
+  test::Process job(folder_, "touch freeze hold; exec $ranks 3 cmatune minimize p.toml");
+  ASSERT_TRUE(test::eventually([&] { return folder_.has("held"); }));
+  kill(job.pid_of_rank(0).value(), SIGUSR1);
+  const test::Ending ending = job.wait();
+  EXPECT_EQ(ending.status, 75);
+  EXPECT_THAT(ending.err, testing::HasSubstr(rank_two() + " has not answered"));
 }
 
 // CMATUNE_KILLS=200 makes this the long version.

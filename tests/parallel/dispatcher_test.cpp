@@ -38,19 +38,26 @@ class Simulation final : public Coordinator {
         static_cast<int>(slowness_.size()), 1, last_ticket);
     double now = 0;
     while (!finished()) {
+      for (int worker = 0; worker < std::ssize(queues_); ++worker) {
+        dispatcher.set_silent(worker, is_silent(worker, now));
+      }
       dispatcher.fill(now);
       now += kStep;
       for (std::size_t worker = 0; worker < queues_.size(); ++worker) {
+        if (is_silent(static_cast<int>(worker), now)) continue;
         if (queues_[worker].empty() || ++worked_[worker] < 10 * slowness_[worker]) continue;
         const Ticket ticket = queues_[worker].front();
         queues_[worker].pop_front();
         worked_[worker] = 0;
+        ++replies[worker];
         dispatcher.finish(static_cast<int>(worker), ticket, "", now);
       }
     }
     return now;
   }
 
+  std::function<bool(int worker, double now)> is_silent = [](int, double) { return false; };
+  std::map<std::size_t, int> replies;
   int starts = 0;
   std::size_t longest_queue = 0;
 
@@ -95,6 +102,36 @@ TEST(Dispatcher, StartsATaskThatIsNotRepeatableExactlyOnce) {
   simulation.run();
   EXPECT_EQ(simulation.starts, 5 * 18);
   EXPECT_EQ(simulation.longest_queue, 1);
+}
+
+TEST(Dispatcher, StartsAgainOnlyTheTasksOfSilentWorkers) {
+  Simulation simulation({1, 1, 30, 1}, 5, 18, false);
+  simulation.is_silent = [](int worker, double now) { return worker % 2 == 1 && now > 0.005; };
+  simulation.run();
+  EXPECT_EQ(simulation.starts, 5 * 18 + 2);
+  EXPECT_EQ(simulation.replies[1] + simulation.replies[3], 0);
+}
+
+TEST(Dispatcher, PassesATaskOnThroughSeveralWorkersThatFallSilent) {
+  for (const bool repeatable : {false, true}) {
+    Simulation simulation({1, 1e9, 1e9, 1e9}, 1, 4, repeatable);
+    simulation.is_silent = [](int worker, double now) {
+      return worker > 0 && now > 0.003 * worker;
+    };
+    simulation.run();
+    EXPECT_EQ(simulation.replies[0], 4);
+  }
+}
+
+TEST(Dispatcher, UsesAWorkerAgainOnceItAnswers) {
+  for (const bool repeatable : {false, true}) {
+    Simulation simulation({1, 1}, 20, 18, repeatable);
+    simulation.is_silent = [](int worker, double now) {
+      return worker == 1 && now > 0.005 && now < 0.6;
+    };
+    simulation.run();
+    EXPECT_NEAR(simulation.replies[1], (20 * 18 - 60) / 2, 10);
+  }
 }
 
 }  // namespace

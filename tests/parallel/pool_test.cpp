@@ -1,12 +1,14 @@
 #include "parallel/pool.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
+#include <atomic>
 #include <deque>
 #include <thread>
 
 #include "base/clock.hpp"
 #include "cmatune/error.hpp"
+#include "parallel/liveness.hpp"
 #include "parallel/serve.hpp"
 
 namespace cmatune {
@@ -45,7 +47,9 @@ struct Products final : Coordinator {
                 [this](std::string_view reply) { replies.insert(decode<int>(reply)); }};
   }
   [[nodiscard]] bool finished() const override { return replies.size() == wanted; }
+  [[nodiscard]] bool tasks_are_repeatable() const override { return repeatable; }
 
+  bool repeatable = true;
   std::vector<int> numbers;
   std::size_t wanted;
   std::size_t next = 0;
@@ -55,27 +59,42 @@ struct Products final : Coordinator {
 /// Ranks that are threads of the test.
 class Ranks {
  public:
-  explicit Ranks(int count) : inboxes_(count) {
+  explicit Ranks(int count, const WorkerFactory& factory = make_multiplier, double patience = 60)
+      : inboxes_(count), cut_off_(count) {
     for (int rank = 0; rank < count; ++rank) boxes_.emplace_back(*this, rank);
+    liveness_.emplace(
+        first(), [this](const std::string& line) { reports.push_back(line); }, patience);
     for (int rank = 1; rank < count; ++rank) {
-      servers_.emplace_back([this, rank] { serve(boxes_[rank], make_multiplier); });
+      servers_.emplace_back([this, rank, factory] { serve(boxes_[rank], factory); });
     }
   }
-  ~Ranks() { EXPECT_TRUE(dismiss_ranks(first(), 60)); }
+  ~Ranks() {
+    for (auto& cut_off : cut_off_) cut_off = false;
+    EXPECT_TRUE(Liveness(
+                    first(), [](const std::string&) {}, 60)
+                    .dismiss_ranks());
+  }
 
   Mailbox& first() { return boxes_.front(); }
+  /// Its letters wait meanwhile.
+  void cut_off(int rank) { cut_off_[rank] = true; }
+
+  std::vector<std::string> reports;
+  std::atomic<int> answered_pings = 0;
 
  private:
   struct Box final : Mailbox {
     Box(Ranks& all, int own) : owner(all), rank(own) {}
+    Liveness& liveness() override { return owner.liveness_.value(); }
     [[nodiscard]] int ranks() const override { return static_cast<int>(owner.inboxes_.size()); }
     void send(const Letter& letter) override {
       const std::scoped_lock lock(owner.mutex_);
       owner.inboxes_[letter.rank].emplace_back(letter).rank = rank;
+      if (letter.subject == Subject::alive) ++owner.answered_pings;
     }
     std::optional<Letter> poll() override {
       const std::scoped_lock lock(owner.mutex_);
-      if (owner.inboxes_[rank].empty()) return std::nullopt;
+      if (owner.inboxes_[rank].empty() || owner.cut_off_[rank]) return std::nullopt;
       const Letter letter = owner.inboxes_[rank].front();
       owner.inboxes_[rank].pop_front();
       return letter;
@@ -86,7 +105,9 @@ class Ranks {
 
   std::mutex mutex_;
   std::vector<std::deque<Letter>> inboxes_;
+  std::vector<std::atomic<bool>> cut_off_;
   std::deque<Box> boxes_;
+  std::optional<Liveness> liveness_;
   std::vector<std::jthread> servers_;
 };
 
@@ -125,6 +146,45 @@ TEST_P(PoolOf, EndsWhenTheCoordinatorHasFinished) {
 
 INSTANTIATE_TEST_SUITE_P(ThreadsAndRanks, PoolOf,
                          testing::Values(std::pair{3, 1}, std::pair{1, 2}, std::pair{1, 4}));
+
+TEST(Pool, GivesTheTasksOfASilentRankToOthersInEachPhase) {
+  Ranks ranks(3, make_multiplier, 0.5);
+  Pool pool(make_multiplier, 1, &ranks.first());
+  ranks.cut_off(2);
+  for (const int factor : {2, 3}) {
+    Products products({1, 10, 100}, 3);
+    products.repeatable = false;
+    pool.run(encode(factor), products);
+    EXPECT_EQ(products.replies, (std::multiset{factor, 10 * factor, 100 * factor}));
+  }
+  EXPECT_THAT(ranks.reports, testing::Contains(testing::StartsWith("Rank 2 on ")));
+}
+
+/// Makes no heartbeat, like a user's library.
+struct Blocking final : Worker {
+  explicit Blocking(std::function<void()> given) : call(std::move(given)) {}
+  Bytes work(std::string_view request, const Heartbeat& /*heartbeat*/) override {
+    call();
+    return Bytes(request);
+  }
+  std::function<void()> call;
+};
+
+TEST(Pool, ARankAnswersPingsFromInsideACallThatMakesNoHeartbeat) {
+  std::function<void()> call;
+  const WorkerFactory factory = [&](std::string_view) { return std::make_unique<Blocking>(call); };
+  Ranks ranks(2, factory, 20);
+  std::atomic<int> calls = 0;
+  call = [&] {
+    ++calls;
+    while (ranks.answered_pings < 2) std::this_thread::sleep_for(Seconds(1e-3));
+  };
+  Products products({1, 2}, 2);
+  products.repeatable = false;
+  Pool(factory, 1, &ranks.first()).run({}, products);
+  EXPECT_EQ(calls, 2);
+  EXPECT_THAT(ranks.reports, testing::IsEmpty());
+}
 
 TEST(Wire, RefusesEveryShortenedRecordAndAnImpossibleLength) {
   using Nested = std::vector<std::optional<std::vector<std::string>>>;

@@ -116,7 +116,11 @@ std::vector<std::string> environment_without_mpi() {
   std::vector<std::string> kept;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view variable = *entry;
-    const auto prefixes = {"OMPI_", "ORTE_", "PMIX_", "PMI_", "PRTE_"};
+    // Those of a SLURM job stay. Those of its step tell MPI that srun has started the process.
+    const auto prefixes = {"OMPI_",          "ORTE_",      "PMIX_",
+                           "PMI_",           "PRTE_",      "SLURM_STEP",
+                           "SLURM_PMI",      "SLURM_PTY_", "SLURM_SRUN_COMM_",
+                           "SLURM_TASK_PID="};
     const bool is_mpi =
         std::ranges::any_of(prefixes, [&](auto* p) { return variable.starts_with(p); });
     if (!is_mpi || variable.starts_with("OMPI_ALLOW_RUN_AS_ROOT")) kept.emplace_back(variable);

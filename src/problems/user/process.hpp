@@ -50,7 +50,8 @@ struct Launch {
 /// The child has no other descriptor and no blocked signal. Throws std::system_error.
 pid_t start_process(const Launch& launch);
 
-/// This process's, less what would make a child think it is one of our MPI ranks.
+/// This process's, less what would make a child think it is one of our MPI ranks, or a task of
+/// srun.
 std::vector<std::string> environment_without_mpi();
 
 /// Ends the processes in its care, and all that they started, when it is destroyed or this process
