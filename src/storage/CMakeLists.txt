@@ -5,6 +5,7 @@ cmatune_part(storage
     evaluation_store.cpp
     file.cpp
     hdf5.cpp
+    hdf5_copier.cpp
     journal.cpp
     output.cpp
     record_file.cpp

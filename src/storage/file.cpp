@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <linux/limits.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -18,9 +20,9 @@ struct flock whole_file_lock() {
 }  // namespace
 
 // Without O_NONBLOCK, opening a named pipe would hang.
-File::File(std::filesystem::path path, int flags)
+File::File(std::filesystem::path path, int flags, mode_t mode)
     : path_(std::move(path)),
-      descriptor_(open(path_.c_str(), flags | O_CLOEXEC | O_NONBLOCK, 0666)) {
+      descriptor_(open(path_.c_str(), flags | O_CLOEXEC | O_NONBLOCK, mode)) {
   if (descriptor_ < 0) fail((flags & O_CREAT) != 0 ? "write" : "open");
 }
 
@@ -70,6 +72,28 @@ void File::sync() const {
 
 // Only a hint: `sync` reports any error.
 void File::start_sync() const { sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE); }
+
+// Errors are passed over: only its owner may change a file, and some file systems have no modes.
+void File::copy_permissions(const std::filesystem::path& model, mode_t more) const {
+  struct stat wanted {};
+  if (stat(model.c_str(), &wanted) != 0 || !S_ISREG(wanted.st_mode) || !S_ISREG(status().st_mode))
+    return;
+  const bool has_group = fchown(descriptor_, wanted.st_uid, wanted.st_gid) == 0 ||
+                         fchown(descriptor_, -1, wanted.st_gid) == 0;
+  mode_t mode = (wanted.st_mode & ACCESSPERMS) | more;
+  // Another group gets no more than everybody has.
+  if (!has_group) mode &= ~S_IRWXG | (mode & S_IRWXO) << 3;
+
+  constexpr const char* kAccessList = "system.posix_acl_access";
+  Bytes list(XATTR_SIZE_MAX, '\0');
+  const ssize_t size = getxattr(model.c_str(), kAccessList, list.data(), list.size());
+  if (size > 0 && has_group) {
+    fsetxattr(descriptor_, kAccessList, list.data(), size, 0);
+  } else {
+    fremovexattr(descriptor_, kAccessList);
+  }
+  fchmod(descriptor_, mode);
+}
 
 // Unlike a classic POSIX lock, this kind survives the closing of other descriptors of the file.
 bool File::try_lock() const {

@@ -14,8 +14,8 @@ namespace cmatune {
 /// An open file or folder. Errors are std::system_error, and name it.
 class File {
  public:
-  /// `flags` are those of open(2). Child processes do not inherit it.
-  File(std::filesystem::path path, int flags);
+  /// `flags` and `mode` are those of open(2). Child processes do not inherit it.
+  File(std::filesystem::path path, int flags, mode_t mode = 0666);
   File(File&& other) noexcept;
   ~File();
 
@@ -30,6 +30,10 @@ class File {
   void sync() const;
   /// Starts writing to the disk what `sync` would, and returns.
   void start_sync() const;
+
+  /// Gives it the owner, group, mode and access list of `model`, as far as this process may, and
+  /// adds `more` to the mode. Does nothing unless both are plain files.
+  void copy_permissions(const std::filesystem::path& model, mode_t more = 0) const;
 
   /// The system releases the lock when this process ends, however it ends.
   [[nodiscard]] bool try_lock() const;

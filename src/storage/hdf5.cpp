@@ -1,7 +1,5 @@
 #include "storage/hdf5.hpp"
 
-#include <hdf5.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -9,12 +7,11 @@
 #include <numeric>
 #include <utility>
 
+#include "storage/hdf5_calls.hpp"
+
 namespace cmatune::hdf5 {
-namespace {
 
-using Dimensions = std::vector<hsize_t>;
-
-[[noreturn]] void throw_last_error() {
+void throw_last_error() {
   if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) throw Error(std::strerror(errno));
   std::string cause = "HDF5 failed";
   H5Ewalk2(
@@ -27,12 +24,6 @@ using Dimensions = std::vector<hsize_t>;
   throw Error(cause.substr(0, cause.find('\n')));
 }
 
-template <class T>
-T checked(T status) {
-  if (status < 0) throw_last_error();
-  return status;
-}
-
 Handle file_access() {
   // After a failed close, HDF5's own clean-up would crash the program as it exits.
   H5dont_atexit();
@@ -43,7 +34,19 @@ Handle file_access() {
   checked(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
   // With no chunk cache, a full disk shows in the write that meets it.
   checked(H5Pset_cache(access, 0, 0, 0, 1));
+  // Files appear whole, by a rename, so they need no lock; some file systems have none to give.
+  checked(H5Pset_file_locking(access, false, true));
   return access;
+}
+
+namespace {
+
+using Dimensions = std::vector<hsize_t>;
+
+Handle utf8_name() {
+  Handle link(H5Pcreate(H5P_LINK_CREATE));
+  checked(H5Pset_char_encoding(link, H5T_CSET_UTF8));
+  return link;
 }
 
 Handle text_type(std::size_t size) {
@@ -87,7 +90,7 @@ Handle create_dataset(hid_t group, const std::string& name, hid_t type, const Sh
                       hid_t layout) {
   const Dimensions size(shape.begin(), shape.end());
   const Handle space(H5Screate_simple(static_cast<int>(size.size()), size.data(), nullptr));
-  return Handle(H5Dcreate2(group, name.c_str(), type, space, H5P_DEFAULT, layout, H5P_DEFAULT));
+  return Handle(H5Dcreate2(group, name.c_str(), type, space, utf8_name(), layout, H5P_DEFAULT));
 }
 
 /// Chunks of equal size, since the last takes as much room as a full one.
@@ -194,7 +197,7 @@ std::vector<double> NumberRows::read(std::uint64_t first_row, std::uint64_t rows
 
 Group Group::create_file(const std::filesystem::path& path) {
   const Handle access = file_access();
-  return Group(Handle(H5Fcreate(path.c_str(), H5F_ACC_EXCL, H5P_DEFAULT, access)));
+  return Group(Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access)));
 }
 
 Group Group::open_file(const std::filesystem::path& path) {
@@ -203,9 +206,7 @@ Group Group::open_file(const std::filesystem::path& path) {
 }
 
 Group Group::create(const std::string& name) const {
-  const Handle link(H5Pcreate(H5P_LINK_CREATE));
-  checked(H5Pset_char_encoding(link, H5T_CSET_UTF8));
-  return Group(Handle(H5Gcreate2(handle_, name.c_str(), link, H5P_DEFAULT, H5P_DEFAULT)));
+  return Group(Handle(H5Gcreate2(handle_, name.c_str(), utf8_name(), H5P_DEFAULT, H5P_DEFAULT)));
 }
 
 Group Group::open(const std::string& name) const {

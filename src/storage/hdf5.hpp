@@ -72,9 +72,11 @@ class NumberRows {
   std::uint64_t columns_;
 };
 
-/// T is double, int, std::int64_t, std::uint64_t, Flag or std::string. All data carry checksums.
+/// T is double, int, std::int64_t, std::uint64_t, Flag or std::string. All data carry checksums,
+/// and all names are UTF-8; additions.cpp knows our own datasets by that.
 class Group {
  public:
+  /// An existing file is emptied, and keeps its permissions.
   static Group create_file(const std::filesystem::path& path);
   static Group open_file(const std::filesystem::path& path);
   void close() { handle_.close(); }

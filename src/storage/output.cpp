@@ -9,6 +9,7 @@
 
 #include "base/clock.hpp"
 #include "cmatune/error.hpp"
+#include "storage/additions.hpp"
 #include "storage/hdf5.hpp"
 
 namespace cmatune {
@@ -27,6 +28,27 @@ struct Fragment {
   fs::path path;
   ~Fragment() { unlink(path.c_str()); }
 };
+
+/// Whatever its mode is to be, a file that is being written needs these.
+constexpr mode_t kOwnerWrites = S_IRUSR | S_IWUSR;
+
+/// For a file that holds the same data as `model`, and is never open to more people.
+File open_like(const fs::path& path, int flags, const fs::path& model) {
+  File file(path, O_RDWR | O_CREAT | flags, identity_of(model) ? kOwnerWrites : 0666);
+  file.copy_permissions(model, kOwnerWrites);
+  return file;
+}
+
+bool try_lock_journal(const File& journal, const fs::path& output) try {
+  return journal.try_lock();
+} catch (const std::system_error& error) {
+  if (journal.size() == 0) unlink(journal.path().c_str());
+  throw InputError(fmt::format(
+      "--output is {}, on a file system that gives no fcntl locks ({}); they keep two jobs from "
+      "writing one file. Choose an --output on another file system, such as a local disk, or ask "
+      "for this one to be mounted with locks: on Lustre that is the option flock",
+      output.string(), error.code().message()));
+}
 
 }  // namespace
 
@@ -48,11 +70,13 @@ File locked_journal(const fs::path& output) try {
   constexpr double kPatience = 3;
   const fs::path path = journal_path(output);
   for (const double start = clock_seconds(); clock_seconds() < start + kPatience;) {
-    File file(path, O_RDWR | O_CREAT);
+    File file = open_like(path, 0, output);
     // A job that was finishing may have removed this very file before it let go of the lock.
-    if (file.try_lock() &&
+    if (try_lock_journal(file, output) &&
         identity_of(path).value_or(FileIdentity{}).inode == file.status().st_ino) {
       fs::remove(partial_path(output));
+      // Syncing a file does not save its name.
+      File(folder_of(output), O_RDONLY).sync();
       return file;
     }
     std::this_thread::sleep_for(Seconds(0.02));
@@ -66,12 +90,16 @@ File locked_journal(const fs::path& output) try {
 bool publish_by_rename(const fs::path& output, const std::optional<FileIdentity>& replaced,
                        const std::function<bool(const fs::path&)>& write) {
   const Fragment partial{partial_path(output)};
+  const fs::path model = identity_of(output) ? output : journal_path(output);
+  const File file = open_like(partial.path, O_EXCL, model);
   try {
     if (!write(partial.path)) return false;
+    if (replaced && identity_of(output) == replaced) copy_additions(output, partial.path);
   } catch (const hdf5::Error& error) {
     throw std::runtime_error(fmt::format("cannot write {}: {}", output.string(), error.what()));
   }
-  File(partial.path, O_RDONLY).sync();
+  file.copy_permissions(model);
+  file.sync();
   if (const auto now_there = identity_of(output); now_there && now_there != replaced) {
     throw std::runtime_error(
         fmt::format("another program has written {} meanwhile; move it away", output.string()));

@@ -5,6 +5,7 @@ cmatune_test(cli
     evaluate_test.cpp
     failed_points_test.cpp
     flush_watch_test.cpp
+    file_system_test.cpp
     launcher_test.cpp
     many_instances_test.cpp
     minimize_test.cpp
