@@ -46,11 +46,14 @@ bool Liveness::dismiss_ranks() {
     pause_after(listened_ - start);
     find_silent(clock_seconds());
   }
-  if (std::ranges::all_of(ranks_, &Rank::left)) return true;
-  report_(
-      "Not all ranks have ended, so MPI is told to abort them. That affects no result, and may "
-      "bring a notice from the launcher.");
-  return false;
+  if (!std::ranges::all_of(ranks_, &Rank::left)) {
+    report_(
+        "Not all ranks have ended, so MPI is told to abort them. That changes neither the results "
+        "nor the exit status; the launcher's notice can be ignored.");
+    return false;
+  }
+  for (int rank = 1; rank < std::ssize(ranks_); ++rank) mailbox_.send({rank, Subject::release});
+  return true;
 }
 
 void Liveness::ping(int rank, Subject subject) {

@@ -13,12 +13,13 @@ using Ticket = std::uint64_t;
 
 enum class Subject : std::uint8_t {
   // From rank 0.
-  begin,   ///< The body is the setup.
-  task,    ///< The body is the request.
-  cancel,  ///< Drop the task, started or not.
-  end,     ///< Drop all tasks and the worker.
-  ping,    ///< Answer `alive`.
-  quit,    ///< Answer `alive`, and `goodbye` once the worker is gone.
+  begin,    ///< The body is the setup.
+  task,     ///< The body is the request.
+  cancel,   ///< Drop the task, started or not.
+  end,      ///< Drop all tasks and the worker.
+  ping,     ///< Answer `alive`.
+  quit,     ///< Answer `alive`, and `goodbye` once the worker is gone.
+  release,  ///< All have said goodbye, so MPI can end.
   // To rank 0.
   hello,  ///< The body is a Place.
   alive,

@@ -65,7 +65,9 @@ class BoostMailbox final : public MpiMailbox {
     // An abort flushes nothing.
     std::fflush(stdout);
     const bool in_order = own_rank() == 0 ? liveness_.dismiss_ranks() : status == 0;
-    if (!in_order) mpi::environment::abort(status);
+    // Launchers take a code of 0 for none, and would report the ranks that they kill instead. An
+    // exit status has eight bits, so 256 comes out as 0.
+    if (!in_order) mpi::environment::abort(status == 0 ? 256 : status);
     for (Transfer& transfer : outgoing_) transfer.request.wait();
   }
 

@@ -39,6 +39,10 @@ class Server {
     }
     worker_.reset();
     send({0, Subject::goodbye});
+    // mpirun can crash if a job is aborted while some of its ranks are in MPI_Finalize.
+    for (const double start = clock_seconds(); !take_orders().released;) {
+      pause_after(clock_seconds() - start);
+    }
   }
 
  private:
@@ -46,6 +50,7 @@ class Server {
     std::optional<Bytes> setup;  ///< If it has changed.
     std::optional<Letter> task;
     bool dismissed = false;
+    bool released = false;
   };
 
   void reporting(const auto& action) {
@@ -69,7 +74,7 @@ class Server {
     const std::scoped_lock lock(mutex_);
     if (reader_error_) std::rethrow_exception(reader_error_);
     read_mail();
-    Orders orders{std::exchange(new_setup_, std::nullopt), std::nullopt, dismissed_};
+    Orders orders{std::exchange(new_setup_, std::nullopt), std::nullopt, dismissed_, released_};
     if (tasks_.empty()) return orders;
     current_ = tasks_.front().ticket;
     orders.task = std::move(tasks_.front());
@@ -113,6 +118,8 @@ class Server {
         std::erase_if(tasks_, [&](const Letter& task) { return task.ticket == letter->ticket; });
       } else if (letter->subject == Subject::ping) {
         mailbox_.send({0, Subject::alive});
+      } else if (letter->subject == Subject::release) {
+        released_ = true;
       } else {
         tasks_.clear();
         current_ = 0;
@@ -135,6 +142,7 @@ class Server {
   std::deque<Letter> tasks_;
   Ticket current_ = 0;
   bool dismissed_ = false;
+  bool released_ = false;
   std::exception_ptr reader_error_;
 };
 
