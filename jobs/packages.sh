@@ -11,7 +11,7 @@ packages=(
   libboost-dev libboost-mpi-dev libcli11-dev libdeflate-dev libeigen3-dev libfmt-dev libhdf5-dev
   libhwy-dev libopenmpi-dev libtomlplusplus-dev nlohmann-json3-dev openmpi-bin
 )
-test_packages=(dpkg-dev file hdf5-tools libbenchmark-dev libgmock-dev libgtest-dev python3-h5py)
+test_packages=(dpkg-dev file hdf5-tools libbenchmark-dev libgmock-dev libgtest-dev python3-h5py strace)
 
 for argument in "$@"; do
   case $argument in
@@ -21,9 +21,19 @@ for argument in "$@"; do
   esac
 done
 
-if ! command -v apt-get >/dev/null; then
-  echo "This is not Debian or Ubuntu; docs/clusters.md has another way to install." >&2
+give_up() {
+  cat >&2 <<ADVICE
+$1
+This script needs Debian 12, Ubuntu 24.04 or later. On any other Linux, take the libraries from
+conda-forge, as docs/clusters.md describes:
+  micromamba create --file jobs/environment.yml && micromamba activate cmatune
+  cmake -B build -G Ninja && cmake --build build
+ADVICE
   exit 1
+}
+
+if ! command -v apt-get >/dev/null; then
+  give_up "This is not Debian or Ubuntu."
 fi
 
 missing=()
@@ -44,4 +54,8 @@ if ((EUID != 0)); then
 fi
 echo "Installing ${missing[*]}" >&2
 "${as_root[@]}" apt-get update >&2
+# Older releases lack toml++, and their Highway is of no use either.
+for package in "${missing[@]}"; do
+  [[ $(apt-cache show "$package" 2>/dev/null) ]] || give_up "This system has no package $package."
+done
 "${as_root[@]}" apt-get install --yes --no-install-recommends "${missing[@]}" >&2

@@ -3,7 +3,8 @@
 #
 #   sbatch [--ntasks N --time T ...] tune.slurm EXPERIMENT.toml OUTPUT.h5
 #
-# CMATUNE is the program and CMATUNE_LAUNCHER starts its ranks; "mpirun" works too.
+# CMATUNE is the program and CMATUNE_LAUNCHER starts its ranks; "mpirun" works too. Give mpirun
+# "--timeout SECONDS", a minute short of the time limit, or it may wait for a node that is lost.
 #SBATCH --job-name=cmatune
 #SBATCH --ntasks=16
 #SBATCH --time=1:00:00

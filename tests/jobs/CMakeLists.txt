@@ -3,8 +3,12 @@ add_test(NAME Jobs.RunUnderSlurm COMMAND ${here}/slurm_test.sh $<TARGET_FILE:cma
 add_test(NAME Jobs.RunFromAPrefix COMMAND ${here}/install_test.sh ${PROJECT_BINARY_DIR} prefix
   $<$<BOOL:${CMATUNE_SANITIZE}>:-fsanitize=address,undefined>)
 add_test(NAME Jobs.RunFromTheDeb COMMAND ${here}/install_test.sh ${PROJECT_BINARY_DIR} deb)
+add_test(NAME Jobs.RunAcrossTwoHosts COMMAND ${here}/hosts_test.sh $<TARGET_FILE:cmatune>)
+add_test(NAME Jobs.FollowTheGuide COMMAND ${here}/guide_test.sh ${PROJECT_BINARY_DIR})
+add_test(NAME Jobs.SayWhatToDoOnAnOldSystem COMMAND ${here}/packages_test.sh)
 set_tests_properties(Jobs.RunUnderSlurm Jobs.RunFromAPrefix Jobs.RunFromTheDeb
+  Jobs.RunAcrossTwoHosts Jobs.FollowTheGuide Jobs.SayWhatToDoOnAnOldSystem
   PROPERTIES LABELS jobs SKIP_RETURN_CODE 77 TIMEOUT 400)
-# Both write the build folder's install manifest.
-set_tests_properties(Jobs.RunFromAPrefix Jobs.RunFromTheDeb PROPERTIES RESOURCE_LOCK install)
-add_test(NAME Jobs.FollowTheGuide COMMAND ${here}/guide_test.sh $<TARGET_FILE:cmatune>)
+# Each writes the build folder's install manifest.
+set_tests_properties(Jobs.RunFromAPrefix Jobs.RunFromTheDeb Jobs.FollowTheGuide
+  PROPERTIES RESOURCE_LOCK install)

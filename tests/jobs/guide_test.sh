@@ -1,23 +1,31 @@
 #!/bin/bash
-# Runs the commands of docs/guide.md on a smaller budget, with the library and with the command.
+# Runs the commands of docs/guide.md on a smaller budget, in a copy of the example: from a checkout
+# and from an installation, with the library and with the command.
 #
-#   guide_test.sh PROGRAM
+#   guide_test.sh BUILD_FOLDER
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
-PATH=$(dirname "$(realpath "$1")"):$PATH
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-mkdir "$work/jobs"
-cp -r "$root/jobs/servo" "$work/jobs"
-cp -r "$root/include" "$work"
-cd "$work/jobs/servo"
-rm -f ./*.h5 tuned.toml
+cmake --install "$1" --prefix "$work/usr" >/dev/null
+mkdir -p "$work/checkout/build"
+cp "$1/cmatune" "$work/checkout/build"
+cp -r "$root/include" "$work/checkout"
 
-sed -i 's/^budget = .*/budget = 40/; s/^evaluations = .*/evaluations = 18/; s/^validations = .*/validations = 2/' servo.toml
-fence='```'
-sed -n "/^${fence}sh/,/^$fence/{/^$fence/!p}" "$root/docs/guide.md" | bash -euxo pipefail
-grep -q '^lambda = ' tuned.toml
+# follow_guide PROGRAM_FOLDER EXAMPLE
+follow_guide() {
+  PATH=$1:$PATH
+  cd "$(mktemp -d -p "$work")"
+  cp "$2"/*.{toml,cpp,hpp} .
+  rm -f tuned.toml
+  sed -i 's/^budget = .*/budget = 40/; s/^evaluations = .*/evaluations = 18/; s/^validations = .*/validations = 2/' servo.toml
+  local fence='```'
+  sed -n "/^${fence}sh/,/^$fence/{/^$fence/!p}" "$root/docs/guide.md" | bash -euxo pipefail
+  grep -q '^lambda = ' tuned.toml
+}
+follow_guide "$work/checkout/build" "$root/jobs/servo"
+follow_guide "$work/usr/bin" "$work/usr/share/cmatune/jobs/servo"
 
 sed 's/^library = .*# or: //' servo.toml >command.toml
 grep -q '^command = ' command.toml

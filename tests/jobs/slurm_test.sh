@@ -4,11 +4,10 @@
 #
 #   slurm_test.sh CMATUNE
 set -euo pipefail
-
-skip() { echo "Skipped: $1" && exit 77; }
+# shellcheck source=tests/jobs/common.sh
+source "$(dirname "$0")/common.sh"
 
 if [[ ${1:-} != --inside ]]; then
-  PATH=$PATH:/usr/sbin:/sbin
   for program in slurmctld slurmd munged mungekey sbatch ip unshare; do
     command -v "$program" >/dev/null || skip "no $program; install slurm-wlm, munge and iproute2"
   done
@@ -34,15 +33,6 @@ clean_up() {
   rm -rf "$work"
 }
 trap clean_up EXIT
-
-# within SECONDS COMMAND...: repeats the command until it succeeds.
-within() {
-  local end=$((SECONDS + $1))
-  until "${@:2}"; do
-    ((SECONDS < end)) || { echo "Timed out: ${*:2}" && return 1; }
-    sleep 0.05
-  done
-}
 
 node_is_idle() { [[ $(sinfo --noheader --format=%T 2>/dev/null) == idle ]]; }
 job_has() { [[ $(scontrol show job "$1") == *"$2"* ]]; }
@@ -110,7 +100,6 @@ rank_zero() {
 # signal, and mpirun passes that on too.
 signal_has_reached() { ! grep -qs '^ShdPnd:.*[014589cd]..$' "/proc/$1/status"; }
 
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 ASAN_OPTIONS=detect_leaks=0
 export OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl=self,vader
 # Open MPI names its files by job number, which another test cluster would share.
 export TMPDIR=$work OMPI_MCA_btl_vader_backing_directory=$work
@@ -173,3 +162,47 @@ srun --mpi=none --ntasks=2 "$CMATUNE" tune "my experiment.toml" --output none.h5
   status=$?
 ((status == 2))
 [[ $(grep -c "use srun --mpi=pmix" none.log) == 1 ]]
+
+cat >p.toml <<'PROBLEM'
+[[problem]]
+command = ["bash", "model.sh"]
+dimension = 2
+lower = -5
+upper = 5
+budget = 12
+PROBLEM
+
+# A command may start an MPI of its own.
+mpicc -x c -o uses-mpi - <<'PROGRAM'
+#include <mpi.h>
+int main(void) { return MPI_Init(0, 0) || MPI_Finalize(); }
+PROGRAM
+cat >model.sh <<'MODEL'
+OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl=self ./uses-mpi >&2 || exit
+while read -r x _; do echo "$x"; done
+MODEL
+srun --mpi=pmix --ntasks=2 "$CMATUNE" minimize p.toml >uses-mpi.log 2>&1
+
+# srun passes on the status of a job that ends while a rank is frozen.
+cat >model.sh <<'MODEL'
+while read -r x _; do
+  ((SLURM_PROCID == 0)) || kill -STOP $PPID
+  echo "$x"
+done
+MODEL
+timeout 120 srun --mpi=pmix --ntasks=2 "$CMATUNE" minimize p.toml >frozen.log 2>&1
+grep -q "Rank 1 on .* has not answered" frozen.log
+
+# Commands typed in a shell run alone, and mpirun works there. `script` provides the terminal.
+sed -i /STOP/d model.sh
+cat >typed <<'COMMANDS'
+for i in 1 2; do "$CMATUNE" minimize p.toml || exit; done
+"$CMATUNE" tune "my experiment.toml" --dry-run || exit
+mpirun --oversubscribe -np 2 "$CMATUNE" minimize p.toml </dev/null || exit
+touch "typed-$SLURM_JOB_ID"
+COMMANDS
+for options in "--mpi=pmix --ntasks=1" "--mpi=pmix --ntasks=2" "--mpi=none --ntasks=2"; do
+  timeout 120 script --quiet --return --command "srun $options --pty bash --norc" shell.log \
+    <<<'source typed; exit' >/dev/null
+  rm typed-*
+done
