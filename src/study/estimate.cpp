@@ -5,10 +5,12 @@
 
 #include "base/clock.hpp"
 #include "cma/parameters.hpp"
-#include "problems/point_evaluator.hpp"
-#include "problems/random_point.hpp"
+#include "problems/objective.hpp"
 #include "simd/scalar.hpp"
+#include "study/hitting_times.hpp"
+#include "study/pilot.hpp"
 #include "study/plan.hpp"
+#include "study/rehearsal.hpp"
 #include "study/task_sizer.hpp"
 #include "study/validation.hpp"
 
@@ -19,17 +21,22 @@ namespace {
 constexpr double kDispatchSeconds = 3e-6;
 constexpr double kDispatchSecondsPerByte = 2e-9;
 
-struct RunCost {
-  double seconds = 0;
-  double trace_bytes = 0;
-};
+/// Making and writing the file, and each repetition's part of it.
+constexpr double kFileSeconds = 10e-3;
+constexpr double kFileBytes = 20e3;
+constexpr double kRepetitionSeconds = 1e-3;
+constexpr double kRepetitionBytes = 14e3;
+constexpr double kPilotRunBytes = 70;
+constexpr double kValidationBytes = 8;
+/// The traces of a candidate with few runs are padded to a full row, and compressed.
+constexpr double kPaddingSecondsPerByte = 2e-9;
+constexpr double kPackedPadding = 2.5e-3;
 
 /// Per candidate.
 struct TunerCost {
   double seconds = 0;
   double bytes = 0;
   double generation_size = 1;
-  double runs = 1;
 };
 
 std::vector<Candidate> drawn_candidates(TunerSpec spec, std::int64_t count) {
@@ -41,61 +48,6 @@ std::vector<Candidate> drawn_candidates(TunerSpec spec, std::int64_t count) {
     drawn.insert(drawn.end(), generation.begin(), generation.end());
   }
   return drawn;
-}
-
-/// A user's objective may be too slow for a whole run, and has no targets before its pilot.
-RunCost time_objective(const Problem& problem, Stream stream, double seconds) {
-  constexpr double kTypicalTraceBytes = 100;
-  PointEvaluator evaluate(problem, 0, active_isa());
-  const Frame frame(box_of(problem), Precision::box);
-  Random random(stream);
-  const auto seconds_for = [&](std::size_t count) {
-    std::vector<double> points(count * problem.dimension);
-    for (std::size_t i = 0; i < points.size(); i += problem.dimension) {
-      draw_point(frame, random, std::span(points).subspan(i, problem.dimension));
-    }
-    const double start = clock_seconds();
-    evaluate(points);
-    return clock_seconds() - start;
-  };
-  // The first includes the start of the command.
-  double each = seconds_for(1);
-  for (std::size_t count = 1; count <= 64 && each * count < (count == 1 ? 10 : seconds);
-       count *= 4) {
-    each = seconds_for(count) / count;
-  }
-  return {each * problem.budget, kTypicalTraceBytes};
-}
-
-/// Of one run. Runs too slow to wait for are timed on a fraction of their budget.
-RunCost time_runs(const Problem& problem, const TunerSpec& spec, double seconds) {
-  if (problem.user) return time_objective(problem, spec.stream, seconds);
-  struct TooSlow {};
-  Problem probe = problem;
-  for (;; probe.budget /= 10) {
-    ScoringWorker worker({probe});
-    const double start = clock_seconds();
-    const auto give_up = [&] {
-      if (probe.budget >= 100 && clock_seconds() > start + 4 * seconds) throw TooSlow();
-    };
-    int count = runs_at_once(problem);
-    double runs = 0;
-    RunCost cost;
-    try {
-      for (const Candidate& candidate : drawn_candidates(spec, 64)) {
-        count = std::min(count, spec.runs_per_candidate);
-        const Request request{candidate.settings, spec.stream.child(candidate.stream), {0, count}};
-        const Trace trace = worker.score(0, request, true, give_up).trace;
-        runs += count;
-        cost = {clock_seconds() - start, cost.trace_bytes + trace.hitting_times.size() + 8 * count};
-        if (cost.seconds > seconds) break;
-        if (cost.seconds / runs * count < seconds / 32) count *= 4;
-      }
-    } catch (const TooSlow&) {
-      if (runs == 0) continue;
-    }
-    return {cost.seconds / runs * problem.budget / probe.budget, cost.trace_bytes / runs};
-  }
 }
 
 TunerCost time_tuner(const TunerKind& kind, const TunerSpec& spec) {
@@ -110,68 +62,184 @@ TunerCost time_tuner(const TunerKind& kind, const TunerSpec& spec) {
     // A model's cost grows with its data, so it is timed half-way.
     tell(drawn_candidates(spec, std::min<std::int64_t>(spec.evaluations / 2, 10'000)));
   }
-  const double start = clock_seconds();
+  const double start = processor_seconds();
   double candidates = 0;
   double generations = 0;
-  double runs = 0;
   double bytes = 0;
-  while (generations < 20 && clock_seconds() < start + 0.1) {
+  while (generations < 20 && processor_seconds() < start + 0.1) {
     const std::vector<Candidate> generation = tuner->ask();
     if (generation.empty()) break;
     bytes += encode(tuner->distribution()).size();
     tell(generation);
-    for (const Candidate& candidate : generation) runs += candidate.runs.count;
     candidates += generation.size();
     ++generations;
   }
   const double row_bytes = 6.0 * parameters().size() + 36;
-  return {(clock_seconds() - start) / candidates, row_bytes + bytes / candidates,
-          candidates / generations, runs / candidates};
+  return {(processor_seconds() - start) / candidates, row_bytes + bytes / candidates,
+          candidates / generations};
+}
+
+/// Sums over runs.
+struct Work {
+  double runs = 0;
+  double seconds = 0;
+  double trace_bytes = 0;
+};
+
+struct Tuning {
+  Work work;
+  double candidates = 0;
+  Settings answer;
+};
+
+/// Settings get quicker as a tuner learns, so it is run for as long as there is time, on a few runs
+/// per candidate. The candidates that are left are taken to be like the latest.
+Tuning rehearse_tuning(const TunerKind& kind, const TunerSpec& spec, Rehearsal& rehearsal,
+                       bool with_traces, double seconds) {
+  constexpr std::size_t kMostCandidates = 20'000;
+  const std::unique_ptr<Tuner> tuner = kind.make(spec);
+  std::vector<Work> sums{{}};
+  const double start = clock_seconds();
+  const auto may_go_on = [&] {
+    return sums.size() == 1 || (sums.size() < kMostCandidates && clock_seconds() < start + seconds);
+  };
+  while (may_go_on()) {
+    const std::vector<Candidate> generation = tuner->ask();
+    std::vector<Score> scores;
+    while (scores.size() < generation.size() && may_go_on()) {
+      const Candidate& candidate = generation[scores.size()];
+      const auto [score, cost] = rehearsal.play(candidate.settings, candidate.runs.count);
+      const double runs = candidate.runs.count;
+      const double traced = with_traces ? runs : 0;
+      const Work sum = sums.back();
+      sums.push_back({sum.runs + runs,
+                      sum.seconds + runs * cost.seconds + traced * cost.trace_seconds,
+                      sum.trace_bytes + traced * cost.trace_bytes});
+      scores.push_back(score);
+    }
+    if (generation.empty() || scores.size() < generation.size()) break;
+    tuner->tell(generation, scores);
+  }
+  const Work& all = sums.back();
+  // A few candidates show no trend, and vary too much to do without half of them.
+  const std::size_t first = sums.size() < 64 ? 0 : sums.size() / 2;
+  const Work& early = sums[first];
+  const double rehearsed = sums.size() - 1;
+  const double runs = 1.0 * spec.evaluations * spec.runs_per_candidate;
+  const double left = (runs - all.runs) / (all.runs - early.runs);
+  return {{runs, all.seconds + left * (all.seconds - early.seconds),
+           all.trace_bytes + left * (all.trace_bytes - early.trace_bytes)},
+          rehearsed + left * (rehearsed - first),
+          tuner->answer().value_or(Answer{}).settings};
+}
+
+/// Of a run of validation, half of which is on the defaults.
+double validation_seconds(const TuningProblem& entry, const Settings& tuned, Rehearsal& own,
+                          Rehearsal& held_out) {
+  double runs = 0;
+  double seconds = 0;
+  const auto add = [&](const Problem& problem, Rehearsal& rehearsal) {
+    const int count = runs_per_candidate(problem);
+    for (const Settings& settings : {tuned, Settings{}}) {
+      runs += count;
+      seconds += count * rehearsal.play(settings, count).cost.seconds;
+    }
+  };
+  add(entry.problem, own);
+  if (entry.test) add(*entry.test, held_out);
+  return seconds / runs;
+}
+
+void add_pilot(Experiment experiment, const TuningProblem& entry, const Rehearsal& rehearsal,
+               Estimate& total) {
+  if (!entry.problem.user) return;
+  experiment.problems = {entry};
+  const double evaluations = pilot_evaluations(experiment);
+  const double cases = case_count(entry.problem) + (entry.test ? case_count(*entry.test) : 0);
+  total.core_seconds += evaluations * rehearsal.pilot_seconds();
+  total.file_bytes += evaluations / entry.problem.budget * kPilotRunBytes +
+                      cases * target_count(entry.problem) * sizeof(double);
+}
+
+struct Totals {
+  Estimate whole{.core_seconds = kFileSeconds, .file_bytes = kFileBytes};
+  double rank_zero_seconds = 0;
+  double longest_chain = 0;
+};
+
+void add_problem(const Experiment& experiment, const TuningProblem& entry,
+                 std::span<const TunerCost> tuners, double seconds, Totals& total) {
+  const Problem& problem = entry.problem;
+  Rehearsal rehearsal(experiment, problem, seconds);
+  std::optional<Rehearsal> other_functions;
+  if (entry.test && !problem.user) other_functions.emplace(experiment, *entry.test, seconds);
+  add_pilot(experiment, entry, rehearsal, total.whole);
+
+  const double repetitions = experiment.repetitions;
+  const bool with_traces = experiment.traces == Traces::runs;
+  // The winner is confirmed once, whichever tuner it comes from.
+  const double checking_runs =
+      validation_runs(entry, experiment.validations) +
+      1.0 * confirmation_runs(experiment, entry) / repetitions / tuners.size();
+  double generations = 0;
+  for (std::size_t i = 0; i < tuners.size(); ++i) {
+    const TunerKind& kind = *find_tuner(experiment.tuners[i]);
+    const TunerCost& tuner = tuners[i];
+    const auto [work, candidates, answer] =
+        rehearse_tuning(kind, tuner_spec(experiment, {problem.name, experiment.tuners[i]}),
+                        rehearsal, with_traces, seconds);
+    const double padding = with_traces
+                               ? (candidates * runs_per_candidate(problem) - work.runs) *
+                                     (target_count(problem) * hitting_time_width(problem) + 8)
+                               : 0;
+    const double bytes = kRepetitionBytes +
+                         validation_count(entry, experiment.validations) * kValidationBytes +
+                         candidates * tuner.bytes + work.trace_bytes + padding * kPackedPadding;
+    const double model_seconds = candidates * tuner.seconds;
+    const double dispatch_seconds =
+        kRepetitionSeconds + candidates * kDispatchSeconds + bytes * kDispatchSecondsPerByte;
+    const double checking_seconds =
+        checking_runs * validation_seconds(entry, answer, rehearsal,
+                                           other_functions ? *other_functions : rehearsal);
+    total.whole.inner_runs += repetitions * (work.runs + checking_runs);
+    total.whole.core_seconds += repetitions * (work.seconds + checking_seconds + model_seconds +
+                                               dispatch_seconds + padding * kPaddingSecondsPerByte);
+    total.whole.file_bytes += repetitions * bytes;
+    total.rank_zero_seconds +=
+        repetitions * (dispatch_seconds + (kind.model_based ? 0 : model_seconds));
+    // However many ranks there are, a generation lasts as long as its smallest piece.
+    const double run_seconds = work.seconds / work.runs;
+    const double piece =
+        std::min(work.seconds / candidates,
+                 std::max(TaskSizer::kShortestPiece, runs_at_once(problem) * run_seconds));
+    const double chain = candidates / tuner.generation_size;
+    total.longest_chain = std::max(total.longest_chain, model_seconds + chain * piece);
+    generations += repetitions * (chain + 2);
+  }
+  const double restarts = swaps_processes(problem) ? case_count(problem) - kMostProcesses : 0;
+  total.whole.core_seconds +=
+      rehearsal.start_seconds() * (2 * case_count(problem) + generations * restarts);
 }
 
 }  // namespace
 
 Estimate estimate(const Experiment& experiment) {
-  constexpr double kRepetitionBytes = 14e3;
-  const double seconds_each = std::clamp(5.0 / experiment.problems.size(), 0.02, 0.3);
-  const double repetitions = experiment.repetitions;
-  RepetitionId id{experiment.problems.front().problem.name};
+  const double rehearsals = 1.0 * experiment.problems.size() * experiment.tuners.size();
+  const double seconds_each = std::clamp(10 / rehearsals, 0.005, 2.0);
+  const RepetitionId first{experiment.problems.front().problem.name};
   std::vector<TunerCost> tuners;
+  tuners.reserve(experiment.tuners.size());
+  Totals total;
   for (const std::string& tuner : experiment.tuners) {
-    tuners.push_back(time_tuner(*find_tuner(tuner), tuner_spec(experiment, id)));
+    tuners.push_back(time_tuner(*find_tuner(tuner), tuner_spec(experiment, first)));
   }
-
-  Estimate total;
-  double rank_zero_seconds = 0;
-  double longest_chain = 0;
   for (const TuningProblem& entry : experiment.problems) {
-    id.problem = entry.problem.name;
-    const RunCost run = time_runs(entry.problem, tuner_spec(experiment, id), seconds_each);
-    const double runs = 1.0 * experiment.evaluations * runs_per_candidate(entry.problem);
-    const double all_runs = runs + validation_runs(entry, experiment.validations);
-    const double trace_bytes = experiment.traces == Traces::runs ? runs * run.trace_bytes : 0;
-    for (std::size_t i = 0; i < tuners.size(); ++i) {
-      const TunerCost& tuner = tuners[i];
-      const double candidates = runs / tuner.runs;
-      const double model_seconds = candidates * tuner.seconds;
-      const double bytes = kRepetitionBytes + candidates * tuner.bytes + trace_bytes;
-      total.inner_runs += repetitions * all_runs;
-      total.core_seconds += repetitions * (all_runs * run.seconds + model_seconds);
-      total.file_bytes += repetitions * bytes;
-      rank_zero_seconds +=
-          repetitions * (candidates * kDispatchSeconds + bytes * kDispatchSecondsPerByte +
-                         (find_tuner(experiment.tuners[i])->model_based ? 0 : model_seconds));
-      // However many ranks there are, a generation lasts as long as its smallest piece.
-      const double piece =
-          std::min(tuner.runs * run.seconds,
-                   std::max(TaskSizer::kShortestPiece, runs_at_once(entry.problem) * run.seconds));
-      longest_chain =
-          std::max(longest_chain, model_seconds + candidates / tuner.generation_size * piece);
-    }
+    add_problem(experiment, entry, tuners, seconds_each, total);
   }
-  total.useful_ranks =
-      std::max(1.0, std::floor(total.core_seconds / std::max(rank_zero_seconds, longest_chain)));
-  return total;
+  total.whole.useful_ranks =
+      std::max(1.0, std::floor(total.whole.core_seconds /
+                               std::max(total.rank_zero_seconds, total.longest_chain)));
+  return total.whole;
 }
 
 }  // namespace cmatune

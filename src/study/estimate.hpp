@@ -13,7 +13,7 @@ struct Estimate {
   double useful_ranks = 1;
 };
 
-/// Times a few settings drawn from the space on each problem, and a few steps of each tuner.
+/// Rehearses the pilot and each tuner on a small model of each problem, for some seconds in all.
 Estimate estimate(const Experiment& experiment);
 
 }  // namespace cmatune

@@ -201,10 +201,44 @@ TEST_F(Tune, AFullDiskLeavesAResumableJob) {
 TEST_F(Tune, ADryRunEstimatesAndWritesNothing) {
   write_experiment("evaluations = 1000\nrepetitions = 3");
   const std::string text = succeed(kTune + std::string(" --dry-run"));
-  for (const char* part : {"60480 inner runs", "core-hours", " MB", "useful ranks"}) {
+  for (const char* part : {"60720 inner runs", "core-hours", " MB", "useful ranks"}) {
     EXPECT_THAT(text, HasSubstr(part));
   }
   EXPECT_THAT(folder_.names(), ElementsAre("e.toml"));
+}
+
+TEST_F(Tune, ADryRunTellsTheFilesSizeWithinAFactorOfTwo) {
+  const std::string sphere = "[[problem]]\nfunctions = [1]\ndimension = 2\nbudget = 200\n";
+  for (const std::string& rest : {
+           std::string("runs = 1000\n[tuning]\nevaluations = 18"),
+           std::string("runs = 100\n[tuning]\nevaluations = 30\ntuners = 'race'"),
+           "name = 'few'\nruns = 1\n" + sphere + "runs = 25\n[tuning]\nevaluations = 500",
+       }) {
+    folder_.write("e.toml", sphere + rest + "\nvalidations = 1\n");
+    const double megabytes =
+        std::stod(succeed("cmatune tune e.toml --dry-run | grep -oP 'disk +\\K[0-9.]+(?= MB)'"));
+    succeed(std::string("rm -f r.h5; ") + kTune);
+    const double ratio = 1e6 * megabytes / file_size(folder_ / "r.h5");
+    EXPECT_TRUE(ratio > 0.5 && ratio < 2) << ratio << '\n' << rest;
+  }
+}
+
+TEST_F(Tune, ADryRunCountsThePilot) {
+  folder_.write("e.toml", R"([[problem]]
+    command = ['sh', '-c', 'while read -r x; do sleep 0.01; echo $x; done']
+    dimension = 1
+    lower = 0
+    upper = 1
+    budget = 36000
+    instances = [1]
+    runs = 1
+    [tuning]
+    evaluations = 1
+    validations = 1)");
+  // A run sleeps for a tenth of an hour at least. The pilot makes eight, and the rest three or
+  // more.
+  EXPECT_GT(std::stod(succeed("cmatune tune e.toml --dry-run | grep -oP 'core-hours +\\K\\S+'")),
+            1.1);
 }
 
 }  // namespace
