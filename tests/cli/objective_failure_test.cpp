@@ -109,6 +109,14 @@ TEST_F(FailingObjective, ThePilotStartsACommandOncePerInstance) {
   EXPECT_EQ(lines_in("starts"), 1 + 2 + 2);
 }
 
+TEST_F(FailingObjective, ProcessesDoNotRunOutOfDescriptors) {
+  write_problem(
+      script("bowl") +
+          "optimum = 0\ninstances = '1-16'\nruns = 1\n[tuning]\nevaluations = 1\nvalidations = 1",
+      6);
+  succeed(std::string("ulimit -Sn 60; ") + kTuneOwn);
+}
+
 TEST_F(FailingObjective, ExtendingAModelTunerKeepsTheScoresOfANoisyObjective) {
   const auto tune_to = [&](int evaluations) {
     write_problem(script("echo $RANDOM") +
