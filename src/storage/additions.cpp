@@ -50,7 +50,7 @@ class Additions {
   void copy_within(const std::string& group) {
     copy_new_attributes(group);
     for (const std::string& path : before_.members(group)) {
-      if (now_.kind(path) == Kind::group && before_.kind(path) == Kind::group) {
+      if (before_.kind(path) == Kind::group && now_.kind(path) == Kind::group) {
         copy_within(path);
       } else {
         copy_member(path);
@@ -101,9 +101,9 @@ class Additions {
 
   /// Whether a user's object has a name that the new file needs.
   [[nodiscard]] bool is_displaced(const std::string& path) const {
-    if (before_.is_dataset_with_checksum(path)) return now_.kind(path) != Kind::dataset;
-    return before_.kind(path) != now_.kind(path) ||
-           (has_checksums_ && now_.is_dataset_with_checksum(path));
+    if (before_.kind(path) != now_.kind(path)) return true;
+    return has_checksums_ && !before_.has_utf8_name(path) &&
+           !before_.is_dataset_with_checksum(path) && now_.is_dataset_with_checksum(path);
   }
 
   [[nodiscard]] bool is_ours(const std::string& path) const {

@@ -28,6 +28,18 @@ H5L_info_t link_info(hid_t file, const std::string& path) {
   return info;
 }
 
+/// Several times quicker than opening the object.
+H5O_info_t object_info(hid_t file, const std::string& path) {
+  constexpr unsigned kFields = H5O_INFO_BASIC | H5O_INFO_NUM_ATTRS;
+  H5O_info_t info{};
+#if H5_VERSION_GE(1, 12, 0)
+  checked(H5Oget_info_by_name3(file, path.c_str(), &info, kFields, H5P_DEFAULT));
+#else
+  checked(H5Oget_info_by_name2(file, path.c_str(), &info, kFields, H5P_DEFAULT));
+#endif
+  return info;
+}
+
 Handle open_object(hid_t file, const std::string& path) {
   return Handle(H5Oopen(file, path.c_str(), H5P_DEFAULT));
 }
@@ -88,8 +100,9 @@ bool Tree::has(const std::string& path) const {
 Kind Tree::kind(const std::string& path) const {
   if (!has(path)) return Kind::absent;
   if (link_info(file_, path).type != H5L_TYPE_HARD) return Kind::other;
-  const H5I_type_t type = H5Iget_type(open_object(file_, path));
-  return type == H5I_GROUP ? Kind::group : type == H5I_DATASET ? Kind::dataset : Kind::other;
+  const H5O_info_t info = object_info(file_, path);
+  if (info.type == H5O_TYPE_GROUP) return Kind::group;
+  return info.type == H5O_TYPE_DATASET ? Kind::dataset : Kind::other;
 }
 
 Names Tree::members(const std::string& group) const {
@@ -109,6 +122,7 @@ Names Tree::descendants(const std::string& group) const {
 Names Tree::attributes(const std::string& path) const {
   Names names;
   if (path != "/" && link_info(file_, path).type != H5L_TYPE_HARD) return names;
+  if (object_info(file_, path).num_attrs == 0) return names;
   checked(H5Aiterate2(open_object(file_, path), H5_INDEX_NAME, H5_ITER_INC, nullptr,
                       add_name<H5A_info_t>, &names));
   return names;
@@ -240,11 +254,11 @@ void Copier::redirect(bool to_region, char* reference) {
     H5Rget_name(from_, kind, old.data(), path.data(), path.size() + 1);
   }
   if (path.empty() || !to_.has(path)) return;
-  hdset_reg_ref_t fresh alignas(hobj_ref_t) = {};
-  checked(to_region ? H5Rcreate(fresh, to_, path.c_str(), kind,
+  Bytes fresh(old.size(), '\0');
+  checked(to_region ? H5Rcreate(fresh.data(), to_, path.c_str(), kind,
                                 Handle(H5Rget_region(from_, kind, old.data())))
-                    : H5Rcreate(fresh, to_, path.c_str(), kind, -1));
-  std::memcpy(reference, fresh, old.size());
+                    : H5Rcreate(fresh.data(), to_, path.c_str(), kind, -1));
+  std::ranges::copy(fresh, reference);
 }
 
 }  // namespace cmatune::hdf5
