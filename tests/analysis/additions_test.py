@@ -33,7 +33,9 @@ class Additions(ProgramTest):
         for path in self.folder.iterdir():
             path.unlink()
 
-    def job(self, command, *options, budget=30, evaluations=18, output="r.h5", status=0):
+    def job(
+        self, command, *options, budget=30, evaluations=18, output="r.h5", status=0
+    ):
         text = EXPERIMENT.format(budget=budget, evaluations=evaluations)
         (self.folder / "e.toml").write_text(text)
         ending = self.call(command, "e.toml", "--output", output, *options)
@@ -48,10 +50,20 @@ class Additions(ProgramTest):
 
     def test_every_kind_at_any_depth(self):
         self.job("tune")
-        places = ["/", "provenance", "summary/best", REPETITION, f"{REPETITION}/validation"]
+        places = [
+            "/",
+            "provenance",
+            "summary/best",
+            REPETITION,
+            f"{REPETITION}/validation",
+        ]
         with self.open("r+") as file:
             for group in (file[place] for place in places):
-                options = {"fletcher32": True, "compression": "lzf", "track_order": True}
+                options = {
+                    "fletcher32": True,
+                    "compression": "lzf",
+                    "track_order": True,
+                }
                 group.create_dataset("mine", data=[1.5, 2], **options)
                 group["größe/deep/text"] = ["a", "bc"]
                 group["soft"] = h5py.SoftLink("/summary/gain")
@@ -100,7 +112,9 @@ class Additions(ProgramTest):
         with self.open() as file:
             scale = file["summary/gain"].dims[0][0]
             self.assertEqual(scale.name, "/notes/label")
-            self.assertEqual(file[scale.attrs["REFERENCE_LIST"][0][0]].name, "/summary/gain")
+            self.assertEqual(
+                file[scale.attrs["REFERENCE_LIST"][0][0]].name, "/summary/gain"
+            )
             self.assertEqual(file[file["notes/to"][0]].name, auc)
             self.assertFalse(file["notes/to"][1])
             self.assertEqual(list(file[auc][file.attrs["some"]]), some)
@@ -160,7 +174,9 @@ class Additions(ProgramTest):
         with self.open("r+") as file:
             file.create_dataset("notes/text", data=["a", "b"], compression="lzf")
         before = (self.folder / "r.h5").read_bytes()
-        self.assertIn("/notes cannot be copied", self.job("tune", evaluations=36, status=1))
+        self.assertIn(
+            "/notes cannot be copied", self.job("tune", evaluations=36, status=1)
+        )
         self.assertEqual((self.folder / "r.h5").read_bytes(), before)
         with self.open("r+") as file:
             del file["notes"]
