@@ -92,13 +92,15 @@ std::unique_ptr<Worker> make_rerun_worker(std::string_view setup) {
 }
 
 Rerunner::Rerunner(const StoredStudy& study, Pool& pool)
-    : experiment_(study.experiment()),
+    : study_(study),
+      experiment_(study.experiment()),
       pool_(pool),
-      setup_(worker_setup(experiment_, study.origin(), study.results().overview().pilot)) {}
+      setup_(worker_setup(experiment_, study.origin(), study.results().overview().pilot.runs)) {}
 
 std::vector<Outcome> Rerunner::score(const RepetitionId& id, std::vector<Request> requests,
                                      bool with_traces) {
   if (requests.empty()) return {};
+  study_.check_objective(problem_index(experiment_, id));
   BatchScoring scoring(
       ScoringQueue(scored_problems(experiment_), pool_.workers()),
       {scored_index(problem_index(experiment_, id)), with_traces, std::move(requests)});
@@ -108,6 +110,7 @@ std::vector<Outcome> Rerunner::score(const RepetitionId& id, std::vector<Request
 
 std::vector<ReplayedRun> Rerunner::replay(const RepetitionId& id, Cases cases,
                                           const Request& request) {
+  study_.check_objective(problem_index(experiment_, id));
   BatchReplay replay(request);
   pool_.run(setup_ + encode(scored_index(problem_index(experiment_, id), cases)), replay);
   return std::move(replay.runs);

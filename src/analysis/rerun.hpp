@@ -26,7 +26,7 @@ void fields(auto& wire, ReplayedRun& run) {
 /// For the pool of a `Rerunner`. No objective is touched before a task needs it.
 std::unique_ptr<Worker> make_rerun_worker(std::string_view setup);
 
-/// Results do not depend on the number of workers.
+/// Results do not depend on the number of workers. An edited objective is an InputError.
 class Rerunner {
  public:
   Rerunner(const StoredStudy& study, Pool& pool);
@@ -39,6 +39,7 @@ class Rerunner {
   std::vector<ReplayedRun> replay(const RepetitionId& id, Cases cases, const Request& request);
 
  private:
+  const StoredStudy& study_;
   const Experiment& experiment_;
   Pool& pool_;
   Bytes setup_;

@@ -14,17 +14,27 @@
 #include "study/hitting_times.hpp"
 #include "study/pilot.hpp"
 #include "study/plan.hpp"
+#include "study/witnesses.hpp"
 
 namespace cmatune {
 
 StoredStudy::StoredStudy(std::filesystem::path path,
-                         const std::optional<std::filesystem::path>& objective_folder)
+                         const std::optional<std::filesystem::path>& objective_folder,
+                         bool same_objective)
     : path_(std::move(path)),
       origin_(objective_folder ? *objective_folder / path_.filename() : path_),
       results_(path_),
       experiment_(
-          parse_experiment(results_.experiment().text, origin_, results_.experiment().format)) {
-  apply_pilot(experiment_, results_.overview().pilot);
+          parse_experiment(results_.experiment().text, origin_, results_.experiment().format)),
+      checked_(experiment_.problems.size(), same_objective) {
+  apply_pilot(experiment_, results_.overview().pilot.runs);
+}
+
+void StoredStudy::check_objective(int problem) const {
+  if (checked_[problem]) return;
+  require_same_objective(experiment_.problems[problem], results_.overview().pilot.witnesses,
+                         path_.string());
+  checked_[problem] = true;
 }
 
 std::vector<ProblemSelection> StoredStudy::select(const Selection& selection) const {

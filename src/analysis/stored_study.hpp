@@ -30,8 +30,10 @@ struct ProblemSelection {
 class StoredStudy {
  public:
   /// Relative paths of users' objectives start at `objective_folder`, or else beside the file.
+  /// With `same_objective` they are not checked.
   explicit StoredStudy(std::filesystem::path path,
-                       const std::optional<std::filesystem::path>& objective_folder = {});
+                       const std::optional<std::filesystem::path>& objective_folder = {},
+                       bool same_objective = false);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] const Results& results() const { return results_; }
@@ -52,6 +54,9 @@ class StoredStudy {
   /// Of the best of these repetitions of one problem, which has an answer.
   Evidence evidence(const Summaries& summaries);
 
+  /// Call this before a problem's objective is run. Throws InputError if it has been edited.
+  void check_objective(int problem) const;
+
   /// The stored hitting times of some rows, given in rising order: [row][run][target]. Empty if the
   /// experiment keeps no traces.
   std::vector<std::vector<std::uint32_t>> hitting_times(const Summary& summary,
@@ -62,6 +67,7 @@ class StoredStudy {
   std::filesystem::path origin_;
   Results results_;
   Experiment experiment_;
+  mutable std::vector<bool> checked_;  ///< By problem.
 };
 
 /// The one that `show` and `minimize` would choose among these. Null if none has an answer yet.

@@ -27,8 +27,8 @@ std::string targets_remark(const Evidence& evidence, const Problem& problem) {
       "{:.3g}% of the tuned runs passed the last target, which is {} on instance {}. {}",
       100 * evidence.solved, sign_of(problem) * (goal.offset + goal.targets.back()),
       instance_of(problem, 0),
-      is_piloted ? "That is the best that the pilot's long runs could tell apart; if you know of a "
-                   "better value, give it as optimum."
+      is_piloted ? "The pilot found nothing clearly better; if you know of a better value, give it "
+                   "as optimum."
                  : "If better values matter to you, give harder targets.");
 }
 

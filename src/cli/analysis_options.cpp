@@ -17,14 +17,20 @@ std::vector<Option> with_analysis_options(const std::vector<Option>& own) {
                    "library that the file names"},
                   {"--objective-folder", "FOLDER",
                    "Where the experiment file was, for a command or library with a relative path; "
-                   "by default, the folder of FILE"}});
+                   "by default, the folder of FILE"},
+                  same_objective_option()});
   return options;
 }
 
 Option force_option() { return {"--force", "", "Replace files that exist"}; }
 
+Option same_objective_option() {
+  return {"--same-objective", "", "Go on even if your objective gives other values than it did"};
+}
+
 StoredStudy study_of(const Arguments& arguments) {
-  return StoredStudy(arguments.text("FILE"), arguments.optional_text("--objective-folder"));
+  return StoredStudy(arguments.text("FILE"), arguments.optional_text("--objective-folder"),
+                     arguments.has("--same-objective"));
 }
 
 Selection selection_of(const Arguments& arguments) {

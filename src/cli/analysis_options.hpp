@@ -14,6 +14,7 @@ namespace cmatune {
 std::vector<Option> with_analysis_options(const std::vector<Option>& own);
 
 Option force_option();
+Option same_objective_option();
 
 StoredStudy study_of(const Arguments& arguments);
 Selection selection_of(const Arguments& arguments);

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <ctime>
 
+#include "cli/analysis_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/stopping.hpp"
@@ -18,6 +19,7 @@
 #include "study/pilot.hpp"
 #include "study/study.hpp"
 #include "study/study_worker.hpp"
+#include "study/witnesses.hpp"
 #include "study/worker_setup.hpp"
 
 namespace cmatune {
@@ -67,10 +69,12 @@ class TuneJob {
         clock_(clock),
         origin_(arguments.text("EXPERIMENT")),
         output_(arguments.text("--output")),
+        same_objective_(arguments.has("--same-objective")),
         store_(output_, read_experiment(origin_), origin_),
         experiment_(store_.experiment()) {}
 
   ExitStatus run() {
+    if (!same_objective_ && !check_objectives()) return ExitStatus::stopped;
     if (store_.is_published()) {
       say(fmt::format("{} already holds these results.", output_));
     } else {
@@ -94,7 +98,26 @@ class TuneJob {
             .seconds = clock_.elapsed()};
   }
 
-  [[nodiscard]] Bytes setup() const { return worker_setup(experiment_, origin_, store_.pilot()); }
+  [[nodiscard]] Bytes setup() const {
+    return worker_setup(experiment_, origin_, store_.pilot().runs);
+  }
+
+  /// Before stored results are added to, or shown as those of this objective. False if stopped.
+  bool check_objectives() {
+    struct Stopped {};
+    try {
+      for (const TuningProblem& entry : experiment_.problems) {
+        require_same_objective(entry, store_.pilot().witnesses, store_.name(), [&] {
+          if (!clock_.may_go_on()) throw Stopped();
+        });
+      }
+      return true;
+    } catch (const Stopped&) {
+      say(fmt::format("Stopped by {} while the objective was checked. {}.", stop_cause(),
+                      kResumable));
+      return false;
+    }
+  }
 
   /// Before anything is written, so that the user can still correct a command.
   bool try_new_objectives() {
@@ -104,7 +127,7 @@ class TuneJob {
         return s.id.problem == problem.name && s.candidates > 0;
       };
       if (!problem.user || std::ranges::any_of(store_.summaries(), has_work) ||
-          std::ranges::count(store_.pilot(), problem.name, &PilotRun::problem) > 0) {
+          std::ranges::count(store_.pilot().runs, problem.name, &PilotRun::problem) > 0) {
         continue;
       }
       if (!try_objective(experiment_, p, pool_, setup(), [&] { return clock_.may_go_on(); })) {
@@ -116,34 +139,33 @@ class TuneJob {
   }
 
   /// False if stopped early.
-  bool find_targets() {
-    apply_pilot(experiment_, store_.pilot());
-    if (!awaits_pilot(experiment_)) return true;
-    say("Pilot: running the default CMA-ES to find targets.");
-    std::vector<PilotRun> runs = store_.pilot();
+  bool pilot() {
+    experiment_ = store_.experiment();
+    if (awaits_pilot(experiment_)) say("Pilot: running the CMA-ES to find targets.");
+    PilotResults results = store_.pilot();
     Progress progress(0);
-    const PilotWatcher watcher = [&](const std::vector<PilotRun>& done, std::size_t total) {
-      // Each saves all the runs anew, so they are spaced out as they grow in number.
-      if (done.size() > store_.pilot().size() + done.size() / 256) store_.set_pilot(done);
-      store_.commit(job());
-      if (progress.is_due()) progress.show(1.0 * done.size() / total, "pilot");
-      return clock_.may_go_on();
-    };
+    const PilotWatcher watcher{[&](const PilotResults& more) { store_.add_to_pilot(more); },
+                               [&](double share) {
+                                 store_.commit(job());
+                                 if (progress.is_due()) progress.show(share, "pilot");
+                                 return clock_.may_go_on();
+                               }};
+    bool complete = false;
     try {
-      run_pilot(experiment_, pool_, setup(), runs, watcher);
+      complete = run_pilot(experiment_, pool_, setup(), results, watcher);
     } catch (...) {
-      store_.set_pilot(runs);
+      store_.set_pilot(results);
       store_.commit(job());
       throw;
     }
-    store_.set_pilot(runs);
-    apply_pilot(experiment_, runs);
-    return !awaits_pilot(experiment_);
+    store_.set_pilot(results);
+    experiment_ = store_.experiment();
+    return complete;
   }
 
   /// False if stopped early.
   bool work() try {
-    const bool complete = find_targets() && run_study();
+    const bool complete = pilot() && run_study();
     const bool is_large = store_.bytes() > kLargestQuickWrite;
     if (is_large && !complete) {
       store_.suspend(job());
@@ -182,6 +204,7 @@ class TuneJob {
   JobClock clock_;
   std::filesystem::path origin_;
   std::string output_;
+  bool same_objective_;
   Store store_;
   Experiment experiment_;
 };
@@ -230,6 +253,7 @@ Command tune_command() {
       .options = {{"EXPERIMENT", "", "The experiment, a TOML file", true},
                   {"--output", "FILE", "The HDF5 file of results; required except for --dry-run"},
                   time_limit_option(),
+                  same_objective_option(),
                   {"--dry-run", "",
                    "Only check the experiment, and estimate time, disk and ranks"}},
       .run_on_pool = run_tune,

@@ -72,9 +72,9 @@ TuningResult tune(const TunedFunction& function, const std::vector<Variable>& va
   Experiment experiment = experiment_of(function, variables, options);
   Pool pool([&](std::string_view) { return make_study_worker(experiment); }, options.threads);
   try_objective(experiment, 0, pool, {}, [] { return true; });
-  std::vector<PilotRun> pilot;
-  run_pilot(experiment, pool, {}, pilot, [](const auto&, std::size_t) { return true; });
-  apply_pilot(experiment, pilot);
+  PilotResults pilot;
+  run_pilot(experiment, pool, {}, pilot);
+  apply_pilot(experiment, pilot.runs);
 
   ValidationLog log;
   Study study(experiment, planned_repetitions(experiment), log, pool.workers());

@@ -1,6 +1,8 @@
 #include "problems/problem.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 #include <stdexcept>
 
 #include "problems/bbob/instance.hpp"
@@ -10,23 +12,12 @@
 namespace cmatune {
 namespace {
 
-/// BBOB's last target, for which the stall tolerance is stated.
-constexpr double kBbobPrecision = 1e-8;
-
-Goal piloted_goal(const PilotTargets& piloted, int count) {
-  Goal goal{.offset = piloted.best, .value_scale = piloted.narrowest_gap / kBbobPrecision};
-  const double ratio = piloted.widest_gap / piloted.narrowest_gap;
-  for (int left = count - 1; left >= 0; --left) {
-    goal.targets.push_back(piloted.narrowest_gap * scalar::pow(ratio, left / (count - 1.0)));
-  }
-  return goal;
-}
-
 /// The finest difference of values that the targets tell apart stands for BBOB's precision.
 std::optional<double> scale_of(const std::vector<double>& targets) {
   if (targets.size() < 2) return {};
   const double step = targets[targets.size() - 2] - targets.back();
-  return step / (kBbobPrecision * (scalar::pow(10, 0.2) - 1));
+  return std::min(step / (kBbobPrecision * (scalar::pow(10, 0.2) - 1)),
+                  std::numeric_limits<double>::max());
 }
 
 }  // namespace
@@ -69,7 +60,8 @@ Goal goal_of(const Problem& problem, int case_index) {
   if (!user.needs_pilot())
     return {user.offsets[case_index], problem.targets, scale_of(problem.targets)};
   if (user.piloted.empty()) throw std::logic_error("the pilot has not set the targets yet");
-  return piloted_goal(user.piloted[case_index], target_count(problem));
+  const PilotTargets& piloted = user.piloted[case_index];
+  return {piloted.best, piloted.gaps, piloted.value_scale};
 }
 
 Box box_of(const Problem& problem) {

@@ -18,6 +18,9 @@ struct BbobSet {
   bool operator==(const BbobSet&) const = default;
 };
 
+/// BBOB's last target, for which the stall tolerance is stated.
+constexpr double kBbobPrecision = 1e-8;
+
 /// 1e8 down to 1e-8, five per decade.
 std::vector<double> default_targets();
 

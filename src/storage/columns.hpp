@@ -2,7 +2,9 @@
 // ColumnWriter that stores the member of each record; with a ColumnReader it fills it in.
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <limits>
 #include <span>
 #include <string>
 #include <vector>
@@ -36,6 +38,21 @@ struct ColumnWriter {
     for (const Record& record : records) column.push_back(Stored(std::invoke(member, record)));
     group.write(name, column);
   }
+
+  /// A member that is a list of numbers: one row each, padded with NaN, and a column of lengths.
+  void lists(const std::string& name, std::vector<double> Record::*member) const {
+    std::vector<int> lengths;
+    lengths.reserve(records.size());
+    for (const Record& record : records)
+      lengths.push_back(static_cast<int>((record.*member).size()));
+    const std::size_t width = std::max(1, std::ranges::max(lengths));
+    std::vector<double> rows(records.size() * width, std::numeric_limits<double>::quiet_NaN());
+    for (std::size_t i = 0; i < records.size(); ++i) {
+      std::ranges::copy(records[i].*member, rows.begin() + i * width);
+    }
+    group.write(name, rows, {records.size(), width});
+    group.write(name + "_length", lengths);
+  }
 };
 
 template <class Record>
@@ -49,6 +66,16 @@ struct ColumnReader {
     const auto column = group.read<StoredType<Type>>(name, {records.size()});
     for (std::size_t i = 0; i < column.size(); ++i)
       std::invoke(member, records[i]) = Type(column[i]);
+  }
+
+  void lists(const std::string& name, std::vector<double> Record::*member) const {
+    const auto lengths = group.read<int>(name + "_length", {records.size()});
+    const std::size_t width = group.shape_of(name).at(1);
+    const auto rows = group.read<double>(name, {records.size(), width});
+    for (std::size_t i = 0; i < records.size(); ++i) {
+      if (static_cast<std::size_t>(lengths[i]) > width) throw hdf5::Error(name + " is too narrow");
+      (records[i].*member).assign(rows.begin() + i * width, rows.begin() + i * width + lengths[i]);
+    }
   }
 };
 

@@ -21,7 +21,7 @@ Overview read_format_1_overview(Decoder& wire) {
   Overview o{.format = 1};
   wire(o.experiment, o.signature, o.jobs, o.summaries, o.continues_file);
   for (auto left = wire.read<std::uint64_t>(); left > 0; --left) {
-    PilotRun& run = o.pilot.emplace_back();
+    PilotRun& run = o.pilot.runs.emplace_back();
     wire(run.problem, run.instance, run.run, run.first, run.best);
   }
   return o;
@@ -43,6 +43,7 @@ std::optional<Overview> Journal::read_overview() {
     if (!overview || overview->jobs.empty()) throw DecodeError();
     if (kind == Kind::job) wire(overview->jobs.back());
     if (kind == Kind::confirmation) keep_latest(overview->confirmations, wire.read<Confirmation>());
+    if (kind == Kind::pilot) overview->pilot.append(wire.read<PilotResults>());
     if (kind == Kind::progress) {
       Summary& summary = newer[wire.read<RepetitionId>()];
       wire(summary);
@@ -63,7 +64,7 @@ void Journal::build_index() {
   records_.scan([&](std::uint64_t offset, std::string_view record) {
     Decoder wire(record);
     const auto kind = wire.read<Kind>();
-    if (kind > Kind::confirmation) throw DecodeError();
+    if (kind > Kind::pilot) throw DecodeError();
     if (kind == Kind::rows || kind == Kind::piece || kind == Kind::progress) {
       const auto id = wire.read<RepetitionId>();
       if (kind == Kind::rows && traces_before) note(Kind::traces, id, *traces_before);
@@ -141,6 +142,8 @@ void Journal::add_progress(const Summary& summary,
                            const std::optional<SearchDistribution>& distribution) {
   append(Kind::progress, summary.id, summary, distribution);
 }
+
+void Journal::add_to_pilot(const PilotResults& more) { records_.append(encode(Kind::pilot, more)); }
 
 void Journal::add_confirmation(const Confirmation& confirmation) {
   records_.append(encode(Kind::confirmation, confirmation));

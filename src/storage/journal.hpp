@@ -43,6 +43,8 @@ class Journal {
                 std::span<const Trace> traces);
   void add_piece(const RepetitionId& id, Slot slot, const SavedPiece& piece);
   void add_progress(const Summary& summary, const std::optional<SearchDistribution>& distribution);
+  /// Follows those of the overview.
+  void add_to_pilot(const PilotResults& more);
   void add_confirmation(const Confirmation& confirmation);
 
  private:
@@ -54,7 +56,8 @@ class Journal {
     piece,
     progress,
     overview,
-    confirmation
+    confirmation,
+    pilot
   };
   struct Offsets {
     std::vector<std::uint64_t> traces;

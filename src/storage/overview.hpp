@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "study/pilot.hpp"
+#include "experiment/experiment.hpp"
+#include "study/pilot_records.hpp"
 #include "study/records.hpp"
 
 namespace cmatune {
@@ -27,7 +28,7 @@ struct Overview {
   std::vector<Summary> summaries;  ///< In the order of `planned_repetitions`.
   /// In a journal: whether some of the rows counted here are in the results file alone.
   bool continues_file = false;
-  std::vector<PilotRun> pilot;
+  PilotResults pilot;
   /// The latest of each problem; see `confirmation_of`.
   std::vector<Confirmation> confirmations;
   int format = kFormatVersion;  ///< As in `Experiment`.

@@ -11,6 +11,7 @@
 #include "cmatune/error.hpp"
 #include "storage/results_file.hpp"
 #include "storage/soundness.hpp"
+#include "study/pilot.hpp"
 #include "study/plan.hpp"
 #include "study/study.hpp"
 #include "study/validation.hpp"
@@ -56,7 +57,7 @@ std::unique_ptr<Journal> open_journal_for_reading(const std::filesystem::path& r
 Results::Results(const std::filesystem::path& path)
     : path_(results_named_by(path)), journal_(open_journal_for_reading(path_)) {
   open(path_);
-  apply_pilot(experiment_, overview_.pilot);
+  apply_pilot(experiment_, overview_.pilot.runs);
   if (!overview_.jobs.empty()) return;
   throw InputError(journal_ ? fmt::format("{} holds no results yet", journal_path(path_).string())
                             : fmt::format("{} does not exist", path_.string()));

@@ -44,6 +44,18 @@ bool is_possible(const Confirmation& c, const Experiment& experiment) {
          is_possible(c.held_out, tested * compared, tested * each) && is_auc(c.solved);
 }
 
+bool is_possible(const PilotRun& run) {
+  const auto is_finite = [](double value) { return std::isfinite(value); };
+  if (run.budget == 0 || !is_finite(run.best)) return true;
+  return is_finite(run.remeasured) && run.noise >= 0 && is_finite(run.noise) &&
+         !run.improvements.empty() && std::ranges::all_of(run.improvements, is_finite);
+}
+
+bool is_possible(const WitnessRecord& witness, const Experiment& experiment) {
+  const std::optional<int> problem = find_problem(experiment, witness.problem);
+  return problem && std::ssize(witness.x) == experiment.problems[*problem].problem.dimension;
+}
+
 }  // namespace
 
 void check_format(int version) {
@@ -62,6 +74,14 @@ void check_overview(const Overview& overview, const Experiment& experiment) {
       if (is_possible(summary, experiment.problems[p], experiment.evaluations)) continue;
       throw std::runtime_error("its summary holds impossible numbers");
     }
+  }
+  const auto is_sound_run = [](const PilotRun& run) { return is_possible(run); };
+  const auto is_sound_witness = [&](const WitnessRecord& one) {
+    return is_possible(one, experiment);
+  };
+  if (!std::ranges::all_of(overview.pilot.runs, is_sound_run) ||
+      !std::ranges::all_of(overview.pilot.witnesses, is_sound_witness)) {
+    throw std::runtime_error("its pilot or its witnesses hold impossible numbers");
   }
   for (const Confirmation& confirmation : overview.confirmations) {
     if (is_possible(confirmation, experiment)) continue;

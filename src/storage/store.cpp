@@ -8,6 +8,7 @@
 #include "cmatune/error.hpp"
 #include "storage/results_writer.hpp"
 #include "study/confirmation.hpp"
+#include "study/pilot.hpp"
 #include "study/plan.hpp"
 #include "study/signature.hpp"
 
@@ -46,7 +47,7 @@ void Store::load(std::unique_ptr<Journal> journal) {
   }
   results_->file_is_current_ &= !budget_grew;
   results_->experiment_ = experiment_;
-  apply_pilot(results_->experiment_, overview().pilot);
+  apply_pilot(results_->experiment_, overview().pilot.runs);
   overview().experiment = experiment_.text;
   overview().format = experiment_.format;
   published_ = !results_->journal_ && is_complete(experiment_, overview());
@@ -95,9 +96,14 @@ void Store::begin(const Job& job) {
   journal().records().flush();
 }
 
-void Store::set_pilot(const std::vector<PilotRun>& runs) {
-  overview().pilot = runs;
-  apply_pilot(results_->experiment_, runs);
+void Store::add_to_pilot(const PilotResults& more) {
+  overview().pilot.append(more);
+  journal().add_to_pilot(more);
+}
+
+void Store::set_pilot(const PilotResults& pilot) {
+  overview().pilot = pilot;
+  apply_pilot(results_->experiment_, pilot.runs);
   journal().add_overview(overview());
 }
 
@@ -137,7 +143,7 @@ std::uint64_t Store::bytes() const {
 }
 
 bool Store::withdraw() {
-  if (file_identity_ || !pilot().empty() || journal().holds_work()) return false;
+  if (file_identity_ || !pilot().runs.empty() || journal().holds_work()) return false;
   fs::remove(journal_path(path_));
   return true;
 }

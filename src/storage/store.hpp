@@ -36,8 +36,10 @@ class Store final : public Log {
   /// Locks the output for as long as this lives. Throws InputError if another job holds it.
   void begin(const Job& job);
 
-  [[nodiscard]] const std::vector<PilotRun>& pilot() const { return overview().pilot; }
-  void set_pilot(const std::vector<PilotRun>& runs);
+  [[nodiscard]] const PilotResults& pilot() const { return overview().pilot; }
+  void add_to_pilot(const PilotResults& more);
+  /// Replaces all of it, and sets the targets.
+  void set_pilot(const PilotResults& pilot);
 
   Saved saved(const RepetitionId& id) override;
   void add_rows(const RepetitionId& id, Slot first, std::span<const Row> rows,

@@ -60,12 +60,24 @@ void job_columns(const auto& columns) {
   columns("seconds", &Job::seconds);
 }
 
-void pilot_columns(const auto& columns) {
+void pilot_columns(const auto& columns, bool is_format_1 = false) {
   columns("problem", &PilotRun::problem);
   columns("instance", &PilotRun::instance);
   columns("run", &PilotRun::run);
   columns("first", &PilotRun::first);
   columns("best", &PilotRun::best);
+  if (is_format_1) return;
+  columns("budget", &PilotRun::budget);
+  columns("remeasured", &PilotRun::remeasured);
+  columns("noise", &PilotRun::noise);
+  columns.lists("improvements", &PilotRun::improvements);
+}
+
+void witness_columns(const auto& columns) {
+  columns("problem", &WitnessRecord::problem);
+  columns("instance", &WitnessRecord::instance);
+  columns.lists("x", &WitnessRecord::x);
+  columns.lists("values", &WitnessRecord::values);
 }
 
 void candidate_columns(const auto& columns) {
@@ -207,8 +219,10 @@ void write_overview(const hdf5::Group& file, const Overview& overview) {
   summary_columns(ColumnWriter<SummaryRecord>{summary, records});
   write_settings(summary.create("best"), pointers_to(records, kBestSettings));
 
-  if (!overview.pilot.empty())
-    pilot_columns(ColumnWriter<PilotRun>{file.create("pilot"), overview.pilot});
+  const auto& [runs, witnesses] = overview.pilot;
+  if (!runs.empty()) pilot_columns(ColumnWriter<PilotRun>{file.create("pilot"), runs});
+  if (!witnesses.empty())
+    witness_columns(ColumnWriter<WitnessRecord>{file.create("witnesses"), witnesses});
 
   const hdf5::Group provenance = file.create("provenance");
   provenance.write("experiment", std::vector{overview.experiment});
@@ -228,8 +242,14 @@ Overview read_overview(const hdf5::Group& file) {
 
   if (file.has("pilot")) {
     const hdf5::Group pilot = file.open("pilot");
-    overview.pilot.resize(length_of(pilot, "run"));
-    pilot_columns(ColumnReader<PilotRun>{pilot, overview.pilot});
+    overview.pilot.runs.resize(length_of(pilot, "run"));
+    pilot_columns(ColumnReader<PilotRun>{pilot, overview.pilot.runs},
+                  overview.format == 1 && !pilot.has("remeasured"));
+  }
+  if (file.has("witnesses")) {
+    const hdf5::Group witnesses = file.open("witnesses");
+    overview.pilot.witnesses.resize(length_of(witnesses, "instance"));
+    witness_columns(ColumnReader<WitnessRecord>{witnesses, overview.pilot.witnesses});
   }
 
   const hdf5::Group table = file.open("summary");

@@ -7,6 +7,8 @@ cmatune_part(study
     minimization.cpp
     model_check.cpp
     pilot.cpp
+    pilot_targets.cpp
+    pilot_worker.cpp
     plan.cpp
     records.cpp
     repetition.cpp
@@ -19,6 +21,7 @@ cmatune_part(study
     task_sizer.cpp
     validation.cpp
     verdict.cpp
+    witnesses.cpp
     worker_setup.cpp
   PUBLIC cmatune_experiment cmatune_tuning cmatune_scoring cmatune_parallel
   PRIVATE Boost::headers PkgConfig::libdeflate)

@@ -162,11 +162,11 @@ class Rehearsal {
   void run_small_pilot(Experiment& small, double evaluations) {
     const double start = now();
     Pool pool([&](std::string_view) { return make_study_worker(small); }, 1);
-    std::vector<PilotRun> runs;
-    run_pilot(small, pool, {}, runs, [](const auto&, std::size_t) { return true; });
+    PilotResults pilot;
+    run_pilot(small, pool, {}, pilot);
     const double starts = case_count(model_) * start_seconds_;
     pilot_seconds_ = std::max(point_seconds_, (now() - start - starts) / evaluations);
-    apply_pilot(small, runs);
+    apply_pilot(small, pilot.runs);
     model_ = small.problems.front().problem;
     // A longer pilot would set harder targets, unless these are reached long before the end.
     if (model_.budget < real_.budget) unfinished_from_ = model_.budget / 4;

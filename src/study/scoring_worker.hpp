@@ -31,7 +31,7 @@ enum class TaskKind : std::uint8_t {
   batch,  ///< Problem, whether to trace, requests. The reply has their outcomes.
   piece,  ///< Problem, whether to trace, one request. The reply has its RunResults.
   burst,  ///< See study/burst.hpp.
-  pilot,  ///< See study/pilot.hpp.
+  pilot,  ///< See study/pilot_worker.hpp.
 };
 
 class ScoringWorker : public Worker {

@@ -4,6 +4,8 @@
 #include <libdeflate.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <set>
 
 #include "simd/scalar.hpp"
@@ -39,6 +41,43 @@ void sign_run(Encoder& wire, const Problem& problem, Scorer& scorer, const Reque
   wire(trace.results, score_of(problem, trace.results.earned));
 }
 
+/// A stand-in for the objective, on the problem's own variables. It has one case, and no budget
+/// yet.
+Problem probe_of(const Problem& problem) {
+  Problem probe{.dimension = problem.dimension, .runs = 1, .bbob = {{1}, {1}}};
+  if (!problem.user) return probe;
+  const auto slopes = [](std::span<const double> x, int /*instance*/) {
+    double sum = 0;
+    for (std::size_t j = 0; j < x.size(); ++j) sum += std::abs(x[j] - 0.3 * j) / (j + 1);
+    return sum;
+  };
+  probe.bbob = {};
+  probe.targets = {-1};
+  probe.user = {.source = {.kind = ObjectiveSource::Kind::callable, .callable = slopes},
+                .instances = {1},
+                .box = problem.user->box,
+                .offsets = {0}};
+  return probe;
+}
+
+/// The kernel has other code for other dimensions, for integers, and for a start.
+void sign_kernel(Encoder& wire, Problem probe, Stream stream, std::span<const Candidate> asked) {
+  const auto sign_runs = [&](std::int64_t budget, std::span<const Settings> all) {
+    probe.budget = budget;
+    const std::unique_ptr<Scorer> scorer = make_scorer(probe);
+    for (const Settings& settings : all) sign_run(wire, probe, *scorer, {settings, stream});
+  };
+  // Long enough for the rare decompositions of many variables.
+  sign_runs(600, std::array{Settings{}, auto_settings(probe)});
+  // Drawn settings may decompose in each generation, at a cost of d³.
+  const bool is_large = probe.dimension > 40;
+  std::vector<Settings> drawn;
+  for (std::size_t i = 0; i < std::min<std::size_t>(asked.size(), is_large ? 3 : 18); ++i) {
+    drawn.push_back(asked[i].settings);
+  }
+  sign_runs(is_large ? 50 : 200, drawn);
+}
+
 }  // namespace
 
 std::string numerics_signature(const Experiment& experiment) {
@@ -51,12 +90,11 @@ std::string numerics_signature(const Experiment& experiment) {
     asked = sign_tuner(wire, experiment, id);
   }
 
-  constexpr int kLargestProbe = 10;
   const std::pair<int, int> sphere{1, 2};
   std::set<std::pair<int, int>> functions_and_dimensions{sphere};
   for (const Problem& problem : scored_problems(experiment)) {
     for (const int function : problem.bbob.functions) {
-      functions_and_dimensions.emplace(function, std::min(problem.dimension, kLargestProbe));
+      functions_and_dimensions.emplace(function, problem.dimension);
     }
   }
   const Stream stream = phase_stream(experiment, id, Phase::validation);
@@ -72,6 +110,14 @@ std::string numerics_signature(const Experiment& experiment) {
     for (std::size_t i = 0; thorough && i < std::min<std::size_t>(asked.size(), 18); ++i) {
       sign_run(wire, problem, *scorer, request_for(stream, asked[i]));
     }
+  }
+  std::vector<Problem> probes;
+  for (const TuningProblem& entry : experiment.problems) {
+    if (!entry.problem.user && entry.problem.dimension == sphere.second) continue;
+    Problem probe = probe_of(entry.problem);
+    if (std::ranges::count(probes, probe) > 0) continue;
+    probes.push_back(probe);
+    sign_kernel(wire, std::move(probe), stream, asked);
   }
   return fmt::format("{:08x}", libdeflate_crc32(0, bytes.data(), bytes.size()));
 }

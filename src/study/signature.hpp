@@ -6,9 +6,9 @@
 
 namespace cmatune {
 
-/// A checksum of what this build computes in a few short runs on the experiment's BBOB functions
-/// and a few steps of its tuners. Builds whose signatures differ must not share a results file.
-/// A user's objective is not called.
+/// A checksum of what this build computes in a few steps of the experiment's tuners, and in a few
+/// short runs on each of its BBOB functions and each of its boxes. Builds whose signatures differ
+/// must not share a results file. A user's objective is not called.
 std::string numerics_signature(const Experiment& experiment);
 
 }  // namespace cmatune

@@ -1,7 +1,7 @@
 #include "study/study_worker.hpp"
 
 #include "study/burst.hpp"
-#include "study/pilot.hpp"
+#include "study/pilot_worker.hpp"
 #include "study/plan.hpp"
 
 namespace cmatune {

@@ -1,17 +1,38 @@
 // Tuning on users' objectives.
+#include <gmock/gmock.h>
+
+#include <algorithm>
 #include <cmath>
 
-#include "cli/objective_fixture.hpp"
+#include "cli/python_model.hpp"
 
 namespace cmatune::test {
 namespace {
 
-class OwnObjective : public ObjectiveTest {
+class OwnObjective : public PythonModelTest {
  protected:
   /// Tunes p.toml anew, and gives what `show --json` prints.
   std::string tuned(const std::string& environment = "") {
     return succeed("rm -f p.h5 && " + environment +
                    " cmatune tune p.toml --output p.h5 >&2 && cmatune show p.h5 --json");
+  }
+
+  /// Those that the pilot sets for one instance of a model.
+  std::vector<double> piloted(const std::string& value, int dimension, int budget,
+                              const std::string& keys = "") {
+    write_model(value);
+    write_model_problem(
+        dimension, budget,
+        "instances = [1]\nruns = 2\n" + keys + "\n[tuning]\nevaluations = 1\nvalidations = 1");
+    tuned();
+    return stored_targets();
+  }
+
+  std::string signature_of(const std::string& problem) {
+    folder_.write("p.toml", "[[problem]]\nname = 'p'\nbudget = 1\nruns = 1\n" + problem +
+                                "\n[tuning]\ntuners = 'random'\nevaluations = 1\nvalidations = 1");
+    tuned();
+    return succeed("h5dump -d provenance/signature p.h5 | grep '(0)'");
   }
 };
 
@@ -52,6 +73,9 @@ TEST_F(OwnObjective, ScaleAndSignChangeNothingThatMatters) {
   };
   expect_same("1e-20");
   expect_same("1e20");
+  expect_same("1e300");
+  // The smallest values underflow, so the hardest targets differ.
+  EXPECT_NEAR(json_number(tuned("OBJECTIVE=bowl SCALE=1e-300"), "default_auc"), auc, 0.02);
   write_problem(kLibrary + "maximize = true\n" + kBriefTuning, 200);
   expect_same("-1");
 }
@@ -82,10 +106,64 @@ TEST_F(OwnObjective, ThePilotIsRecordedAndTheResultsAreTheSameOnRanksAndAfterExt
   EXPECT_EQ(extended.err.find("Pilot"), std::string::npos);
   succeed("OBJECTIVE=bowl $ranks 3 cmatune tune p.toml --output b.h5");
   expect_same_results("a.h5", "b.h5");
-  EXPECT_EQ(succeed("h5diff a.h5 b.h5 /pilot && h5diff a.h5 b.h5 /targets"), "");
-  EXPECT_NE(succeed("h5ls a.h5/pilot/best").find("{40}"), std::string::npos);
+  EXPECT_EQ(
+      succeed(
+          "h5diff a.h5 b.h5 /pilot && h5diff a.h5 b.h5 /targets && h5diff a.h5 b.h5 /witnesses"),
+      "");
+  EXPECT_NE(succeed("h5ls a.h5/pilot/best").find("{70}"), std::string::npos);
   succeed("sed -i 's/upper = 5/upper = 6/' p.toml");
   expect_refusal("cmatune tune p.toml --output a.h5", "lower, upper or variables");
+}
+
+TEST_F(OwnObjective, PenaltiesDoNotBendTheTargets) {
+  using testing::AllOf, testing::Gt, testing::Lt;
+  const std::vector<double> targets = piloted("1e20 if sum(x) < 1 else s", 4, 300);
+  EXPECT_THAT(targets.front(), AllOf(Gt(1), Lt(150)));
+  EXPECT_LT(targets.back(), 1e-20);
+  // On 87% of the box; flat, then rising.
+  for (const char* value : {"1e20 if s > 4 else s", "1e9 * s if s > 4 else s"}) {
+    EXPECT_THAT(piloted(value, 2, 150).front(), AllOf(Gt(0.1), Lt(4))) << value;
+  }
+  EXPECT_THAT(piloted("-1.797e308 if s > 9 else -s", 2, 100, "maximize = true\nstart = -4").front(),
+              AllOf(Gt(-9), Lt(-0.1)));
+}
+
+TEST_F(OwnObjective, TargetsReachThePrecisionOfTheValuesAtAnyOffset) {
+  // The best line through (0, 0), (1, 1) and (2, 0) leaves 2/3.
+  const std::string fit = "sum((x[0] + x[1] * t - t % 2) ** 2 for t in range(3))";
+  EXPECT_NEAR(piloted(fit, 2, 100).back(), 2.0 / 3, 1e-14);
+  EXPECT_NEAR(piloted("1e9 + s", 2, 100).back(), 1e9, 1e-5);
+  EXPECT_LT(piloted("s", 4, 60, "variables = 'integer'").back(), 1);
+}
+
+TEST_F(OwnObjective, TargetsLieDenseWhereRunsGetAndReachFarBeyond) {
+  // With this budget the default settings get from about 150 to about 20.
+  const std::vector<double> targets = piloted("s", 12, 100);
+  EXPECT_GT(std::ranges::count_if(targets, [](double target) { return target > 10; }), 30);
+  EXPECT_LT(targets.back(), 0.01);
+}
+
+TEST_F(OwnObjective, TargetsStayAboveTheNoise) {
+  const double last = piloted("s + random.gauss(0, 0.01)", 2, 150).back();
+  EXPECT_TRUE(last > 0 && last < 0.1) << last;
+}
+
+TEST_F(OwnObjective, AStartAtTheOptimumLeavesNothingToTuneOn) {
+  piloted("s", 2, 20, "start = 1");
+  EXPECT_THAT(succeed("cmatune show p.h5"),
+              testing::HasSubstr("Every run hit all targets at once"));
+}
+
+TEST_F(OwnObjective, TheSignatureComesFromTheProblemsOwnKernel) {
+  write_model("s");
+  const std::string own = "command = ['python3', 'model.py']\nlower = -5\nupper = 5\noptimum = 0\n";
+  const std::string ten = signature_of(own + "dimension = 10");
+  EXPECT_NE(signature_of(own + "dimension = 11"), ten);
+  EXPECT_NE(signature_of(own + "dimension = 10\nvariables = 'integer'"), ten);
+  EXPECT_NE(signature_of("functions = [1]\ndimension = 20"),
+            signature_of("functions = [1]\ndimension = 100"));
+  write_model("2 * s");
+  EXPECT_EQ(signature_of(own + "dimension = 10"), ten);
 }
 
 TEST_F(OwnObjective, ValuesThatAreNotFiniteRankLast) {

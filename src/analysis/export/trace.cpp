@@ -93,6 +93,7 @@ void export_trace(StoredStudy& study, const Summary& summary, const RunAddress& 
   const StoredRow row = stored_row(study, summary, address);
   const Request& request = row.request;
   check_index("--run", address.run, request.runs.count);
+  study.check_objective(problem_index(study.experiment(), summary.id));
   const std::unique_ptr<Scorer> scorer = make_scorer(row.problem);
   const RunTrace trace = scorer->replay(request.settings, request.stream,
                                         request.runs.first + static_cast<int>(address.run));

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -37,11 +38,12 @@ struct ObjectiveSource {
   }
 };
 
-/// Where a pilot put an instance's targets: evenly on a log scale, above the best value it saw.
+/// Where a pilot put an instance's targets.
 struct PilotTargets {
   double best = 0;
-  double widest_gap = 0;
-  double narrowest_gap = 0;
+  std::vector<double> gaps;  ///< From `best`, falling. The last may be negative.
+  /// As in `SearchSpec`.
+  std::optional<double> value_scale = {};
 };
 
 /// Values here are those that get minimised: a maximised objective's are negated.
