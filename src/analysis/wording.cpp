@@ -12,7 +12,7 @@ constexpr double kPrintedSteps = 1e4;
 
 /// BBOB's last target is the optimum. A user's may be far from it.
 std::string targets_remark(const Evidence& evidence, const Problem& problem) {
-  if (!problem.user) return "";
+  if (!problem.user || !has_goals(problem)) return "";
   const double auc = mean(evidence.own.tuned);
   if (auc == 0) return "No run hit a target, so there was nothing to tune on: give easier targets.";
   if (evidence.solved == 0) return "";

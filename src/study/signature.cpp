@@ -70,12 +70,11 @@ void sign_kernel(Encoder& wire, Problem probe, Stream stream, std::span<const Ca
   // Long enough for the rare decompositions of many variables.
   sign_runs(600, std::array{Settings{}, auto_settings(probe)});
   // Drawn settings may decompose in each generation, at a cost of d³.
-  const bool is_large = probe.dimension > 40;
+  const std::size_t count = probe.dimension <= 40 ? 18 : probe.dimension <= 150 ? 6 : 1;
   std::vector<Settings> drawn;
-  for (std::size_t i = 0; i < std::min<std::size_t>(asked.size(), is_large ? 3 : 18); ++i) {
-    drawn.push_back(asked[i].settings);
-  }
-  sign_runs(is_large ? 50 : 200, drawn);
+  for (const Candidate& one : asked.first(std::min(asked.size(), count)))
+    drawn.push_back(one.settings);
+  sign_runs(std::min(200, 8000 / probe.dimension), drawn);
 }
 
 }  // namespace
