@@ -1,0 +1,23 @@
+#include <gmock/gmock.h>
+
+#include "cmatune/tune.hpp"
+
+namespace cmatune {
+namespace {
+
+TEST(Tune, GivesUntunedSettingsInPlaceOfTunedOnesThatLost) {
+  const auto bowl = [](std::span<const double> x, int) { return x[0] * x[0] + x[1] * x[1]; };
+  const TuningResult result = tune(bowl, std::vector(2, Variable::real(-5, 5)),
+                                   {.budget = 100,
+                                    .runs = 5,
+                                    .evaluations = 5,
+                                    .validations = 5,
+                                    .space = "sigma0 = 1e-9\nthreshold = false\ncs = 1e-9"});
+  EXPECT_EQ(result.tuned_settings.sigma0, 1e-9);
+  EXPECT_LT(result.validated_auc, result.auto_auc);
+  EXPECT_THAT(result.settings, testing::AnyOf(Settings{}, auto_settings()));
+  EXPECT_THAT(result.note, testing::HasSubstr("The tuned settings lost to"));
+}
+
+}  // namespace
+}  // namespace cmatune
