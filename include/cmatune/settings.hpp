@@ -11,6 +11,7 @@ enum class Restart { ipop, bipop, none, same };
 enum class StepSize { csa, tpa, msr, psr, xnes, mean_xnes, prior_xnes };
 enum class Matrix { full, separable, cholesky, ma, none };
 enum class Sampler { gaussian, sobol, halton };
+enum class Integers { margin, centering };
 enum class Precision { box, point };
 
 /// The settings of the modular CMA-ES. An empty optional takes the default that follows from the
@@ -44,10 +45,12 @@ struct Settings {
   double stall_tolerance = 1e-12;
 
   Precision precision = Precision::box;
+  double decoding = 0;
   bool retreat = false;
   double stagnation = 0;
   double bipop_cap = 0;
-  std::optional<double> margin;
+  Integers integers = Integers::margin;
+  double least_step = 0.2;
   double plateau = 0;
 
   bool operator==(const Settings&) const = default;
@@ -57,10 +60,15 @@ struct Settings {
 inline Settings auto_settings() {
   return {.bound_correction = BoundCorrection::project,
           .active = true,
+          .mirrored = true,
+          .orthogonal = true,
+          .restart = Restart::bipop,
           .precision = Precision::point,
+          .decoding = 1,
           .retreat = true,
           .stagnation = 1,
-          .margin = 1,
+          .bipop_cap = 0.5,
+          .integers = Integers::centering,
           .plateau = 30};
 }
 

@@ -2,12 +2,16 @@
 // [−5, 5], with thresholds midway between them.
 #pragma once
 
+#include "cma/limits.hpp"
+
 namespace cmatune {
 
 /// The level, from 0, that x stands for. A threshold belongs to the level below it.
 int level_at(double x, int levels);
 
 double position_of_level(int level, int levels);
+
+constexpr double spacing_of(int levels) { return 2 * kBound / (levels - 1); }
 
 struct MarginCoordinate {
   double mean;

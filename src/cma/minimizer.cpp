@@ -77,6 +77,7 @@ void Minimizer::tell_search(std::span<const double> values) {
 
 void Minimizer::tell_noise_check(double value) {
   if (!lowest_) return;
+  has_looked_ = true;
   noisy_ = differ_by_noise(lowest_->value, value);
   next_look_ = std::max<std::int64_t>(40, (noisy_ ? 1 : 4) * evaluations_);
   if (noisy_) measured_ = BestPoint{lowest_->x, value, lowest_->found_at, NAN};

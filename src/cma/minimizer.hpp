@@ -58,6 +58,9 @@ class Minimizer {
     return noisy_ ? measured_ : lowest_;
   }
 
+  /// Whether `best` may be a lucky value, since no noise check has been made yet.
+  [[nodiscard]] bool doubts_best() const { return next_look_ && !has_looked_; }
+
   /// Like `best`, with some values of the points asked for; NaN for those that have not come.
   [[nodiscard]] std::optional<BestPoint> best_with(std::span<const double> values) const;
 
@@ -84,6 +87,7 @@ class Minimizer {
 
   /// When the next noise check is due or, with noise, the next runoff.
   std::optional<std::int64_t> next_look_;
+  bool has_looked_ = false;
   bool noisy_ = false;
   bool had_last_runoff_ = false;
   std::vector<double> start_;

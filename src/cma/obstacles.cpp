@@ -17,12 +17,20 @@ std::vector<std::vector<Obstacle>> obstacle_table() {
   disables({words_of("mirrored", {"false"})}, {"pairwise"});
   disables({words_of("restart", {"none", "same"})}, {"growth"});
   disables({words_of("restart", {"ipop", "none", "same"})}, {"bipop_cap"});
-  disables({words_of("matrix", {"none"})}, {"c1", "cc", "cmu", "active"});
-  disables({words_of("matrix", {"ma"}), one_plus_one}, {"cc"});
+  disables({words_of("integers", {"margin"})}, {"least_step"});
+  disables({words_of("matrix", {"none"})}, {"c1", "cc", "cmu", "active", "decoding"});
+  disables({words_of("matrix", {"ma"}), one_plus_one}, {"cc", "decoding"});
   disables({one_plus_one},
            {"cmu", "mu_ratio", "active", "elitist", "mirrored", "orthogonal", "weights",
-            "step_size", "pairwise", "sequential", "whitening", "growth", "bipop_cap"});
+            "step_size", "pairwise", "sequential", "whitening", "growth", "bipop_cap", "decoding"});
   return table;
+}
+
+int default_lambda(const Settings& settings, const Region& region) {
+  const int usual = 4 + static_cast<int>(3 * scalar::log(region.dimension()));
+  if (settings.integers == Integers::margin) return usual;
+  // A wrong integer is hard to leave once the other variables have settled around it.
+  return usual + static_cast<int>(2.5 * scalar::log(1 + region.discrete_count()));
 }
 
 }  // namespace
@@ -47,12 +55,12 @@ bool has_effect(const Parameter& parameter, const Settings& settings) {
   });
 }
 
-Settings effective_settings(const Settings& settings, int dimension) {
+Settings effective_settings(const Settings& settings, const Region& region) {
   Settings effective = settings;
   for (const Parameter& parameter : parameters()) {
     if (!has_effect(parameter, settings)) parameter.set(effective, std::nullopt);
   }
-  if (!effective.lambda) effective.lambda = 4 + static_cast<int>(3 * scalar::log(dimension));
+  if (!effective.lambda) effective.lambda = default_lambda(settings, region);
   if (effective.lambda == 1) {
     // The (1+1)-CMA-ES has one parent that stays, and a covariance update of its own.
     effective.elitist = true;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cma/domain.hpp"
+#include "cma/region.hpp"
 
 namespace cmatune {
 
@@ -25,6 +26,6 @@ std::vector<Domain> obstacle_conditions(const Parameter& parameter);
 bool has_effect(const Parameter& parameter, const Settings& settings);
 
 /// What the kernel runs: λ is filled in, and each parameter that has no effect is at its default.
-Settings effective_settings(const Settings& settings, int dimension);
+Settings effective_settings(const Settings& settings, const Region& region);
 
 }  // namespace cmatune

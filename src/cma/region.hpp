@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "cma/limits.hpp"
@@ -28,6 +29,11 @@ struct Region {
   /// The first segment's standard deviations, in place of σ·unit. May be empty.
   std::vector<double> step = {};
   Precision precision = Precision::box;
+
+  [[nodiscard]] int dimension() const { return static_cast<int>(coordinates.size()); }
+  [[nodiscard]] int discrete_count() const {
+    return static_cast<int>(std::ranges::count_if(coordinates, &Coordinate::levels));
+  }
 };
 
 }  // namespace cmatune

@@ -83,6 +83,15 @@ void set_matrix_rates(Rates<double>& rates, const Settings& settings, double d) 
   rates.pc_gain = std::sqrt(rates.cc * (2 - rates.cc) * mu_eff);
 }
 
+/// Akimoto and Hansen (2020), for d degrees of freedom.
+void set_decoding_rates(Rates<double>& rates, const Settings& settings, double d) {
+  const double mu_eff = rates.mu_eff;
+  const double c1 = 1 / (4 * scalar::pow(d + 1, 0.75) + mu_eff / 2);
+  const double samples = mu_eff + 1 / mu_eff - 2 + rates.lambda / (2 * (rates.lambda + 5));
+  rates.c1_diagonal = settings.decoding * c1;
+  rates.cmu_diagonal = settings.decoding * std::min(samples * c1, 1 - c1);
+}
+
 void set_step_rates(Rates<double>& rates, const Settings& settings, double d) {
   const double mu_eff = rates.mu_eff;
   const double path_rate = (mu_eff + 2) / (d + mu_eff + 5);
@@ -130,12 +139,19 @@ void set_schedule(Rates<double>& rates, const Settings& settings, double d) {
 
 void set_patience(Rates<double>& rates, const Settings& settings, double d, int discrete) {
   const double lambda = rates.lambda;
-  const double plateau = std::ceil(settings.plateau * discrete / d);
+  const double plateau = std::ceil(settings.plateau * discrete / lambda);
   rates.flat_rank = std::max(1.0, std::floor(0.6 + lambda / 4));
   rates.flat_generations = 2 + plateau;
   rates.stall_generations = 10 + std::ceil(30 * d / lambda) + plateau;
   rates.stagnation_period = settings.stagnation * 50 * (1 + d * std::sqrt(d) / lambda);
   rates.generation_limit = 100 + 50 * square(d + 3) / std::sqrt(lambda);
+}
+
+void set_discrete_rates(Rates<double>& rates, const Settings& settings, double d) {
+  // With λ·d under 3 the usual margin would exceed what three outcomes can share.
+  rates.alpha = 1 / std::max(3.0, rates.lambda * d);
+  // With very many variables it shrinks, or every point would change several of them.
+  rates.least_step = settings.least_step * 2.5 / std::max(2.5, -scalar::normal_quantile(0.5 / d));
 }
 
 Strategy make_strategy(const Settings& settings, double d, int discrete, int lambda) {
@@ -150,11 +166,11 @@ Strategy make_strategy(const Settings& settings, double d, int discrete, int lam
   rates.mu = mu;
   rates.mu_eff = effective_size(positive);
   set_matrix_rates(rates, settings, d);
+  if (settings.decoding > 0) set_decoding_rates(rates, settings, d);
   set_step_rates(rates, settings, d);
   set_schedule(rates, settings, d);
   set_patience(rates, settings, d, discrete);
-  // A larger margin would exceed what three outcomes can share.
-  rates.alpha = 1 / std::max(3.0, settings.margin ? d / *settings.margin : lambda * d);
+  set_discrete_rates(rates, settings, d);
 
   const double room = 1 - rates.c1 - rates.cmu;
   if (!negative.empty() && rates.cmu > 0 && room > 0) {
@@ -171,10 +187,7 @@ Strategy make_strategy(const Settings& settings, double d, int discrete, int lam
 }  // namespace
 
 Strategies::Strategies(const Settings& effective, const Region& region)
-    : settings_(effective),
-      dimension_(static_cast<int>(region.coordinates.size())),
-      discrete_(dimension_ -
-                static_cast<int>(std::ranges::count(region.coordinates, 0, &Coordinate::levels))) {}
+    : settings_(effective), dimension_(region.dimension()), discrete_(region.discrete_count()) {}
 
 const Strategy& Strategies::at(int lambda) {
   auto found = by_lambda_.find(lambda);

@@ -19,6 +19,8 @@ struct Rates {
   T c1;
   T cmu;
   T cc;
+  T c1_diagonal;  ///< Of diagonal decoding.
+  T cmu_diagonal;
   T cs;         ///< Of the path p_σ.
   T step_rate;  ///< Of the step-size rule; the same for CSA.
   T damping;
@@ -31,7 +33,8 @@ struct Rates {
   T stall_generations;
   T stagnation_period;
   T generation_limit;
-  T alpha;  ///< The margin.
+  T alpha;       ///< The margin.
+  T least_step;  ///< In levels, under integer centering.
 };
 
 struct Strategy {

@@ -52,7 +52,7 @@ std::vector<SpaceEntry> paper_entries() {
        words_of("restart", {"ipop", "bipop"})});
 }
 
-std::vector<SpaceEntry> extended_entries() {
+std::vector<SpaceEntry> format_1_extended_entries() {
   return replaced(
       paper_entries(),
       {numbers_of("lambda", {1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 18, 20, 24, 32, 48, 64}),
@@ -61,6 +61,15 @@ std::vector<SpaceEntry> extended_entries() {
        range_of("damping", 0.3, 10, true), every_choice_of("matrix"), every_choice_of("sampler"),
        every_choice_of("pairwise"), every_choice_of("sequential"), every_choice_of("whitening"),
        range_of("growth", 1, 4, true), range_of("stall_tolerance", 1e-12, 0.1, true)});
+}
+
+std::vector<SpaceEntry> extended_entries() {
+  return replaced(
+      format_1_extended_entries(),
+      {words_of("bound_correction", {"saturate", "uniform", "cotn", "toroidal", "mirror", "project"}),
+       every_choice_of("precision"), numbers_of("decoding", {0, 0.5, 1}), every_choice_of("retreat"),
+       numbers_of("stagnation", {0, 0.1, 0.3, 1}), numbers_of("bipop_cap", {0, 0.1, 0.5}),
+       every_choice_of("integers"), range_of("least_step", 0.1, 0.4), numbers_of("plateau", {0, 10, 30, 100})});
 }
 
 }  // namespace cmatune

@@ -23,13 +23,17 @@ struct SpaceEntry {
 std::vector<SpaceEntry> default_entries();
 std::vector<SpaceEntry> paper_entries();
 std::vector<SpaceEntry> extended_entries();
+/// What studies of format version 1 ran with under that name.
+std::vector<SpaceEntry> format_1_extended_entries();
 
 struct Space {
   std::vector<SpaceEntry> entries = paper_entries();
   /// Every tuner scores these before its own proposals. They may lie outside the entries.
   std::vector<Settings> first;
+  /// Those to which the user, and not the base, gave one value.
+  std::vector<const Parameter*> fixed;
 
-  bool operator==(const Space&) const = default;
+  bool operator==(const Space& other) const { return entries == other.entries && first == other.first; }
 };
 
 /// Whether the parameter has an effect and its `when` holds.

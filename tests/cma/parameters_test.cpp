@@ -48,7 +48,7 @@ TEST(Strategy, ParentsFollowTheRatioAndKeepItAtRestarts) {
   EXPECT_EQ(mu(4, 0.3, 4), 1);
   EXPECT_EQ(mu(4, 0.3, 16), 4);
   EXPECT_EQ(mu(4, 1, 4), 4);
-  EXPECT_EQ(effective_settings({}, 15).lambda, 12);
+  EXPECT_EQ(effective_settings({}, {std::vector<Coordinate>(15)}).lambda, 12);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "cma/kernel/state.hpp"
+#include "cma/margin.hpp"
 #include "cma/region.hpp"
 #include "simd/lane_random.hpp"
 
@@ -13,12 +14,22 @@ namespace cmatune::CMATUNE_KERNEL {
 
 HWY_INLINE Mask is_outside(Real x, const Coordinate& c) { return (x < c.lower) | (x > c.upper); }
 
+/// Under `project` the CMA-ES learns from a point where it was drawn, if that is within a rim of
+/// this share of the box's width. Long steps are thus repaired as by `saturate`, and a search that
+/// is still wide does not waste its points outside.
+constexpr double kRim = 0.03;
+
+/// Onto the box, widened by a `rim` and then by one level of each discrete coordinate.
 template <class Dim>
-HWY_INLINE void project(const Real* from, int rows, Dim d, const Coordinate* coordinates, Real* x) {
+HWY_INLINE void project(const Real* from, int rows, Dim d, const Coordinate* coordinates, Real* x,
+                        double rim = 0) {
 #pragma GCC unroll 2
   for (int j = 0, size = d; j < size; ++j) {
-    const Real lower = coordinates[j].lower;
-    const Real upper = coordinates[j].upper;
+    const Coordinate& c = coordinates[j];
+    const double room =
+        rim == 0 ? 0 : rim * 2 * kBound * c.unit + (c.levels > 0 ? spacing_of(c.levels) : 0);
+    const Real lower = c.lower - room;
+    const Real upper = c.upper + room;
     for (int i = 0; i < rows; ++i) x[i * d + j] = clamp(from[i * d + j], lower, upper);
   }
 }
@@ -89,24 +100,50 @@ HWY_INLINE void correct_bounds(const Settings& settings, Population& population,
         return abs(fnma(round(from_bottom * (0.5 / width)), 2 * width, from_bottom)) + c.lower;
       });
     case BoundCorrection::project:
-      std::copy_n(points, population.rows * d, population.drawn.at_least(population.rows * d));
+      project(points, population.rows, d, coordinates,
+              population.drawn.at_least(population.rows * d), kRim);
       return project(points, population.rows, d, coordinates, points);
     case BoundCorrection::none:
       return;
   }
 }
 
-/// Beyond a bound, projected points are all alike, and nothing would draw the mean back. So it is
-/// kept near enough for some points to fall inside, and their steps short enough to say something.
+/// Under `project`, points beyond a bound are all alike, and nothing would draw back a mean that
+/// has left the box. So it stays so near that one point in ten falls inside, in some coordinate.
 template <class Dim>
-HWY_INLINE void keep_near_box(Distribution<Dim>& now, const Coordinate* coordinates) {
-  for (int j = 0; j < now.d; ++j) {
-    const Coordinate& c = coordinates[j];
-    if (c.levels > 0) continue;
-    const Real reach = now.deviation(j);
-    now.mean[j] = clamp(now.mean[j], c.lower - reach, c.upper + reach);
+class MeanLimits {
+ public:
+  HWY_INLINE MeanLimits(const Distribution<Dim>& now, const Coordinate* coordinates) {
+    Real outside = 0;
+    for (int j = 0; j < now.d; ++j) outside += where(is_outside(now.mean[j], coordinates[j]), 1);
+    const Real deviations = -normal_quantile(0.1 / max(outside, 1));
+    for (int j = 0; j < now.d; ++j) {
+      const Coordinate& c = coordinates[j];
+      // A discrete coordinate's points are alike from its outermost threshold on.
+      const double alike_inside = c.levels > 0 ? spacing_of(c.levels) / 2 : 0;
+      const Real reach = max(deviations * now.deviation(j) - alike_inside, 0);
+      lowest_[j] = c.lower - reach;
+      highest_[j] = c.upper + reach;
+    }
   }
-}
+
+  /// Cuts Δ, since the paths would take a step that the mean does not make for a reason to grow σ.
+  HWY_INLINE void cut(const Distribution<Dim>& now, Real* step) const {
+    for (int j = 0; j < now.d; ++j) {
+      const Real inverse_reach = 1 / (now.sigma * now.scale[j]);
+      step[j] = clamp(step[j], min((lowest_[j] - now.mean[j]) * inverse_reach, 0),
+                      max((highest_[j] - now.mean[j]) * inverse_reach, 0));
+    }
+  }
+
+  HWY_INLINE void enforce(Distribution<Dim>& now) const {
+    for (int j = 0; j < now.d; ++j) now.mean[j] = clamp(now.mean[j], lowest_[j], highest_[j]);
+  }
+
+ private:
+  Vector<Dim> lowest_;
+  Vector<Dim> highest_;
+};
 
 }  // namespace cmatune::CMATUNE_KERNEL
 CMATUNE_AFTER_KERNEL

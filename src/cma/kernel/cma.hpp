@@ -45,7 +45,7 @@ class Cma {
   void configure(const Settings& effective, const Region& region, std::int64_t budget) {
     settings_ = effective;
     region_ = region;
-    has_levels_ = std::ranges::any_of(region.coordinates, &Coordinate::levels);
+    has_levels_ = region.discrete_count() > 0;
     may_retreat_ = effective.retreat || !region.start.empty();
     budget_ = static_cast<double>(budget);
     strategies_.emplace(effective, region);
@@ -114,7 +114,9 @@ class Cma {
   HWY_INLINE Endings adapt() {
     const Real last_best = selection_.best;
     used_ += population_.count;
-    selector_.select_from(settings_, population_, distribution_, rates_, selection_);
+    selector_.select_from(settings_, region_, population_, distribution_, rates_, selection_);
+    const bool projects = settings_.bound_correction == BoundCorrection::project;
+    if (projects) cut_step();
 
     const bool adapts_transform = settings_.matrix == Matrix::ma;
     if (settings_.step_size == StepSize::csa || adapts_transform) {
@@ -132,6 +134,7 @@ class Cma {
     }
     move_mean();
     const Mask running = rates_.lambda > 0;
+    if (settings_.decoding > 0) covariance_.decode_diagonal(running, selection_, distribution_);
     const Real last_sigma = distribution_.sigma;
     distribution_.sigma *= select(running, growth, 1);
     distribution_.generation += 1;
@@ -141,10 +144,12 @@ class Cma {
     const Real sigma = distribution_.sigma;
     const Mask sound = distribution_.shape.decompose(rates_.decomposition_gap);
     const Mask broken = !(sound & (sigma > 1e-16) & (sigma < 1e6));
-    if (has_levels_) keep_margin(distribution_, region_, rates_.alpha, running & !broken);
-    if (settings_.bound_correction == BoundCorrection::project) {
-      keep_near_box(distribution_, region_.coordinates.data());
+    if (has_levels_ && settings_.integers == Integers::margin) {
+      keep_margin(distribution_, region_, rates_.alpha, running & !broken);
+    } else if (has_levels_) {
+      keep_least_steps(distribution_, region_, rates_.least_step, running & !broken);
     }
+    if (projects) limit_mean();
     return {broken, termination_.converged(settings_, region_, rates_, distribution_, selection_,
                                            covariance_.path(), used_, retreating)};
   }
@@ -177,14 +182,23 @@ class Cma {
     step_size_.start(mask);
   }
 
-  /// m ← m + σΔ. In the CMA-ES with margin A only stretches the points; with the precision of the
-  /// point it holds the units too, and so stretches the mean's step.
+  /// m ← m + σΔ. The margin's A only stretches the points. Where A holds units, a learnt diagonal
+  /// or least steps, it stretches the mean's step too.
   HWY_INLINE void move_mean() {
-    const bool stretched = region_.precision == Precision::point;
+    const bool stretched = region_.precision == Precision::point || settings_.decoding > 0 ||
+                           settings_.integers == Integers::centering;
     for (int j = 0; j < distribution_.d; ++j) {
       const Real length = distribution_.sigma * (stretched ? distribution_.scale[j] : 1);
       distribution_.mean[j] = fma(length, selection_.step[j], distribution_.mean[j]);
     }
+  }
+
+  HWY_NOINLINE void cut_step() {
+    MeanLimits(distribution_, region_.coordinates.data()).cut(distribution_, selection_.step);
+  }
+
+  HWY_NOINLINE void limit_mean() {
+    MeanLimits(distribution_, region_.coordinates.data()).enforce(distribution_);
   }
 
   void begin_as_told(int lane, double sigma) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cma/kernel/state.hpp"
+#include "simd/math.hpp"
 
 CMATUNE_BEFORE_KERNEL
 namespace cmatune::CMATUNE_KERNEL {
@@ -65,6 +66,7 @@ class CovarianceLearning {
       distribution.shape.uncolour(y, ranks, z);
       weights = tame_negative_weights(selection, z, d, weight_sum);
     }
+    if (settings.decoding > 0) learn_diagonal(rates, selection, weights, weight_sum, distribution);
     const Real kept = fnma(rates.cmu, weight_sum, 1 - c1) + where(!gate.open, c1 * cc * (2 - cc));
     Real* const weighted = scratch_.at_least(ranks);
 #pragma GCC unroll 2
@@ -81,6 +83,17 @@ class CovarianceLearning {
         for_each_dot(
             weighted, ranks, d, j + 1, [&](int k) { return y + k; }, update);
       }
+    }
+  }
+
+  /// A ← A·D, for the D that the last `update_covariance` has found.
+  HWY_NOINLINE void decode_diagonal(Mask mask, Selection<Dim>& selection,
+                                    Distribution<Dim>& distribution) {
+    for (int j = 0; j < distribution.d; ++j) {
+      const Real factor = select(mask, exp(diagonal_change_[j]), 1);
+      distribution.scale[j] *= factor;
+      path_[j] = path_[j] / factor;
+      selection.step[j] = selection.step[j] / factor;
     }
   }
 
@@ -112,6 +125,27 @@ class CovarianceLearning {
   }
 
  private:
+  /// Diagonal decoding (Akimoto and Hansen 2020): the update of C's diagonal alone, at the faster
+  /// rates that d numbers allow. Correlations damp it, since stretching an axis would spoil them.
+  HWY_NOINLINE void learn_diagonal(const Rates<Real>& rates, const Selection<Dim>& selection,
+                                   const Real* weights, Real weight_sum,
+                                   const Distribution<Dim>& distribution) {
+    const Dim d = distribution.d;
+    const Real damping = max(4 * (distribution.shape.correlation_factor() - 1), 1);
+    const Real* const y = selection.y.data();
+    for (int j = 0; j < d; ++j) {
+      const Real inverse_variance = 1 / distribution.shape.covariance()[diagonal_at(j)];
+      Real squares = 0;
+      for (int i = 0; i < selection.rows; ++i) {
+        squares = fma(weights[i] * y[i * d + j], y[i * d + j], squares);
+      }
+      const Real rank_one = fma(path_[j] * path_[j], inverse_variance, -1);
+      const Real rank_mu = fma(squares, inverse_variance, -weight_sum);
+      diagonal_change_[j] = clamp(
+          fma(rates.c1_diagonal, rank_one, rates.cmu_diagonal * rank_mu) / (2 * damping), -1, 1);
+    }
+  }
+
   /// z = M⁻¹·y = Mᵀ·C⁻¹·y. The z that was drawn will not do: points get repaired, and elites stay.
   void untransform(const Distribution<Dim>& distribution, const Real* y, int count, Real* z) const {
     const Dim d = distribution.d;
@@ -144,7 +178,8 @@ class CovarianceLearning {
   }
 
   Vector<Dim> path_{};
-  RealArray transform_;  ///< M, row by row.
+  Vector<Dim> diagonal_change_{};  ///< ln D
+  RealArray transform_;            ///< M, row by row.
   RealArray z_;
   RealArray tamed_;
   RealArray scratch_;

@@ -18,8 +18,8 @@ class OneLaneSearch final : public Search {
  public:
   explicit OneLaneSearch(const SearchSpec& spec)
       : spec_(spec),
-        d_(static_cast<int>(spec.region.coordinates.size())),
-        settings_(effective_settings(spec.settings, d_)),
+        d_(spec.region.dimension()),
+        settings_(effective_settings(spec.settings, spec.region)),
         plan_(settings_, spec.stream, !spec.region.start.empty()),
         cma_(Dimension<0>{d_}) {
     cma_.configure(settings_, spec.region, spec.budget);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "cma/kernel/centering.hpp"
 #include "cma/kernel/ranking.hpp"
 #include "cma/kernel/state.hpp"
 
@@ -20,7 +21,7 @@ class Selector {
     elite_count_ = where(!only_lane(lane), elite_count_);
   }
 
-  HWY_INLINE void select_from(const Settings& settings, Population& population,
+  HWY_INLINE void select_from(const Settings& settings, const Region& region, Population& population,
                               const Distribution<Dim>& distribution, const Rates<Real>& rates,
                               Selection<Dim>& selection) {
     const Dim d = distribution.d;
@@ -69,6 +70,9 @@ class Selector {
     }
     selection.best = ranking_.best();
     selection.ties = ranking_.ties();
+    if (settings.integers == Integers::centering) {
+      centre_parents(distribution, region, min(rates.mu, count), sorted_x_.data());
+    }
     weigh_steps(distribution, weighted, selection);
     if (withholds) withhold_negative_weights(selection);
   }

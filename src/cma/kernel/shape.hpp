@@ -69,6 +69,17 @@ class Shape {
     return symmetric_root_ ? factored & inverse_root_.decompose(c) : factored;
   }
 
+  /// The most by which a coordinate's standard deviation exceeds what is left of it once those
+  /// before it are known: 1 without correlations.
+  [[nodiscard]] HWY_INLINE Real correlation_factor() const {
+    const Real* const c = d_ >= kLazyFrom ? decomposed_.data() : covariance();
+    Real most = 1;
+    for (int j = 0; j < d_; ++j) {
+      most = max(most, c[diagonal_at(j)] * inverse_diagonal_[j] * inverse_diagonal_[j]);
+    }
+    return sqrt(most);
+  }
+
   /// take(i, j, (L·zᵢ)ⱼ) for `count` vectors z.
   template <class Take>
   HWY_INLINE void colour(const Real* z, int count, Take take) const {

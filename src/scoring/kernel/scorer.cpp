@@ -93,8 +93,8 @@ class LaneScorer final : public Scorer {
   }
 
   void prepare(const Settings& settings, Stream stream, RunRange range) {
-    settings_ = effective_settings(settings, problem_.dimension);
-    frame_ = Frame(box_, settings_.precision);
+    frame_ = Frame(box_, settings.precision);
+    settings_ = effective_settings(settings, frame_.region());
     cma_.configure(settings_, frame_.region(), problem_.budget);
     results_.solved = 0;
     results_.earned.assign(range.count, 0);

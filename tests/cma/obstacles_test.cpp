@@ -1,0 +1,86 @@
+#include "cma/obstacles.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <map>
+
+#include "cma/driver.hpp"
+#include "cma/frame.hpp"
+#include "support/random_settings.hpp"
+
+namespace cmatune::test {
+namespace {
+
+/// All points of a run that meets bounds, discrete coordinates, gaps, plateaus and restarts.
+std::vector<double> points_of(const Settings& settings, int seed) {
+  const Box box{{Variable::real(0, 3), Variable::real(-5, 5), Variable::integer(0, 6)}};
+  const Frame frame(box, settings.precision);
+  const auto search = make_search({settings, frame.region(), Stream(seed), 6000});
+  Random noise{Stream(seed)};
+  std::vector<double> points;
+  for (int generation = 0; !search->ask().empty(); ++generation) {
+    points.insert(points.end(), search->ask().begin(), search->ask().end());
+    step(*search, [&](const Point& x) {
+      if (generation == 3) return double{NAN};
+      const double value = 1 + rosenbrock(x);
+      return seed == 0 ? value : seed == 1 ? std::floor(value) : value + noise.uniform();
+    });
+  }
+  return points;
+}
+
+bool changes_a_run(const Settings& before, const Settings& after) {
+  for (int seed = 0; seed < 3; ++seed) {
+    if (points_of(before, seed) != points_of(after, seed)) return true;
+  }
+  return false;
+}
+
+Value another_value(const Parameter& parameter, Value value) {
+  static const std::map<std::string_view, double> numbers{
+      {"lambda", 9},      {"damping", 3},     {"growth", 3},  {"stall_tolerance", 1},
+      {"stagnation", 0.02}, {"bipop_cap", 0.01}, {"plateau", 100}, {"least_step", 0.9}};
+  if (parameter.name == "restart") return value == 2 ? 0 : 2;
+  if (!parameter.choices.empty()) return (static_cast<int>(value.value_or(0)) + 1) % parameter.choices.size();
+  const auto found = numbers.find(parameter.name);
+  return found == numbers.end() ? 0.27 : found->second;
+}
+
+// What has no effect is set to its default before the kernel sees it, so the table could only be
+// wrong in that direction by hiding a module. The other tests of the kernel would miss that module.
+TEST(Obstacles, TheKernelReadsExactlyTheParametersThatTheTableSaysItDoes) {
+  const Settings all_on{.lambda = 8, .sigma0 = 0.4, .mirrored = true, .restart = Restart::bipop,
+                        .integers = Integers::centering};
+  std::vector<Settings> contexts{all_on};
+  for (const Parameter& parameter : parameters()) {
+    for (const auto& [when, unless] : obstacles(parameter)) {
+      for (const Value value : when.list) {
+        Settings context = all_on;
+        when.parameter->set(context, value);
+        if (std::ranges::count(contexts, context) == 0) contexts.push_back(context);
+        if (!unless) continue;
+        unless->parameter->set(context, unless->list.front());
+        if (std::ranges::count(contexts, context) == 0) contexts.push_back(context);
+      }
+    }
+  }
+  for (const Settings& context : contexts) {
+    for (const Parameter& parameter : parameters()) {
+      Settings changed = context;
+      parameter.set(changed, another_value(parameter, parameter.get(context)));
+      EXPECT_EQ(changes_a_run(context, changed), has_effect(parameter, context))
+          << parameter.name << " with " << describe(context);
+    }
+  }
+}
+
+TEST(Obstacles, TheActiveUpdateActsBesidePairwiseSelection) {
+  const Settings pairwise{.lambda = 8, .mirrored = true, .pairwise = true};
+  Settings active = pairwise;
+  active.active = true;
+  EXPECT_TRUE(changes_a_run(pairwise, active));
+}
+
+}  // namespace
+}  // namespace cmatune::test
