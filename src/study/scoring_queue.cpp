@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "problems/objective.hpp"
+
 namespace cmatune {
 
 struct ScoringQueue::Split {
@@ -76,8 +78,13 @@ std::optional<Task> ScoringQueue::next_task() {
   }
   if (!entry.split) {
     const int runs = entry.order->requests[entry.next].runs.count;
-    if (sizer_.piece(entry.order->problem, runs) == runs) return take_batch();
-    split_first_request();
+    if (starts_too_many_processes(entry.order->problem, runs)) {
+      split_by_instance();
+    } else if (sizer_.piece(entry.order->problem, runs) == runs) {
+      return take_batch();
+    } else {
+      split_first_request();
+    }
   }
   return take_piece();
 }
@@ -89,6 +96,46 @@ void ScoringQueue::split_first_request() {
   const RunRange runs = order->requests[request].runs;
   entries_.emplace_hint(entries_.begin(), turn_,
                         Entry{order, 0, std::make_shared<Split>(Split{request, runs.count}), runs});
+}
+
+// Candidate by candidate, a task starts a process for each instance beyond those that are kept.
+bool ScoringQueue::starts_too_many_processes(int problem, int runs) const {
+  constexpr int kRunsWorthAStart = 25;
+  const int starts = case_count(problems_[problem]) - kMostProcesses;
+  return swaps_processes(problems_[problem]) &&
+         starts * kRunsWorthAStart > sizer_.piece(problem, runs);
+}
+
+// Many requests take turns on a few instances, and then all move on to the next few.
+void ScoringQueue::split_by_instance() {
+  constexpr int kMostRuns = 100'000;  // Their results wait in memory.
+  constexpr int kInstances = kMostProcesses / 2;
+  const std::shared_ptr<const Order> order = front().order;
+  std::size_t& next = front().next;
+  std::vector<std::shared_ptr<Split>> splits;
+  for (int runs = 0; next < order->requests.size() && runs < kMostRuns; ++next) {
+    runs += order->requests[next].runs.count;
+    splits.push_back(std::make_shared<Split>(Split{next, order->requests[next].runs.count}));
+  }
+  if (next == order->requests.size()) pop_front();
+
+  const auto rest = entries_.begin();
+  const int cases = case_count(problems_[order->problem]);
+  const int groups = (cases - 1) / kInstances + 1;
+  backwards_ = !backwards_;  // To begin with the processes that are still there.
+  for (int i = 0; i < groups; ++i) {
+    const int first_case = kInstances * (backwards_ ? groups - 1 - i : i);
+    const int count = std::min(kInstances, cases - first_case);
+    for (const std::shared_ptr<Split>& split : splits) {
+      const RunRange runs = order->requests[split->request].runs;
+      const int end = runs.first + runs.count;
+      for (int run = runs.first / cases * cases + first_case; run < end; run += cases) {
+        const int first = std::max(run, runs.first);
+        const RunRange piece{first, std::min(run + count, end) - first};
+        if (piece.count > 0) entries_.emplace_hint(rest, turn_, Entry{order, 0, split, piece});
+      }
+    }
+  }
 }
 
 Task ScoringQueue::take_batch() {

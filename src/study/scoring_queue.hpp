@@ -57,6 +57,8 @@ class ScoringQueue {
   [[nodiscard]] Entry& front() { return entries_.begin()->second; }
   void pop_front() { entries_.erase(entries_.begin()); }
   void split_first_request();
+  [[nodiscard]] bool starts_too_many_processes(int problem, int runs) const;
+  void split_by_instance();
   Task take_batch();
   Task take_piece();
   [[nodiscard]] double expected_seconds(int problem, std::int64_t runs) const;
@@ -65,6 +67,7 @@ class ScoringQueue {
   TaskSizer sizer_;
   std::multimap<double, Entry> entries_;
   double turn_ = 0;
+  bool backwards_ = false;
 };
 
 }  // namespace cmatune

@@ -1,6 +1,7 @@
 // A command with more instances than a thread keeps processes for.
 #include <gtest/gtest.h>
 
+#include "cli/objective_fixture.hpp"
 #include "problems/objective.hpp"
 #include "scoring/scorer.hpp"
 #include "support/folder.hpp"
@@ -38,6 +39,20 @@ TEST(ManyInstances, EachInstanceTooManyCostsACandidateOneStart) {
     ASSERT_LE(running, kMostProcesses);
   }
   EXPECT_EQ(starts, kInstances + 3 * 3);
+}
+
+using ManyInstancesJob = ObjectiveTest;
+
+TEST_F(ManyInstancesJob, StartsGrowWithTheInstancesAndNotWithTheCandidates) {
+  const std::string rest =
+      "targets = [4e6, 1e6]\ninstances = '1-35'\nruns = 2\n"
+      "[tuning]\nevaluations = 18\nvalidations = 2\n";
+  write_problem(script("(( served++ )) || echo >>starts; bowl") + rest, 6);
+  succeed("cmatune tune p.toml --output a.h5 --threads 1");
+  // A generation, validation and confirmation, and the checks of the objective before them.
+  EXPECT_LT(lines_in("starts"), 5 * 35);
+  succeed("$ranks 2 cmatune tune p.toml --output b.h5");
+  expect_same_results("a.h5", "b.h5");
 }
 
 }  // namespace
