@@ -7,6 +7,7 @@ cmatune_part(cli
     explain.cpp
     export.cpp
     minimize.cpp
+    minimize_settings.cpp
     progress.cpp
     report.cpp
     row_feed.cpp

@@ -2,19 +2,20 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
-#include "base/text.hpp"
+#include "cli/analysis_options.hpp"
 #include "cli/commands.hpp"
+#include "cli/minimize_settings.hpp"
 #include "cli/progress.hpp"
 #include "cli/stopping.hpp"
+#include "cli/units.hpp"
 #include "cmatune/error.hpp"
 #include "experiment/experiment.hpp"
 #include "experiment/problem_options.hpp"
-#include "experiment/settings_file.hpp"
 #include "parallel/pool.hpp"
 #include "storage/evaluation_store.hpp"
-#include "storage/tuned_settings.hpp"
 #include "study/minimization.hpp"
 #include "study/plan.hpp"
 #include "study/worker_setup.hpp"
@@ -53,13 +54,6 @@ CaseChoice chosen_case(const Experiment& experiment, const Arguments& arguments)
                   wanted, describe_numbers(std::vector(instances.begin(), instances.end()))));
 }
 
-Settings chosen_settings(const Arguments& arguments, const std::string& problem) {
-  if (!arguments.has("--settings")) return {};
-  const std::filesystem::path file = arguments.text("--settings");
-  return same_word(file.extension().string(), ".toml") ? read_settings(file)
-                                                       : tuned_settings_for(file, problem).settings;
-}
-
 std::unique_ptr<Worker> make_minimize_worker(std::string_view setup) {
   Decoder wire(setup);
   const std::vector<Problem> problems = scored_problems(read_worker_setup(wire));
@@ -68,76 +62,138 @@ std::unique_ptr<Worker> make_minimize_worker(std::string_view setup) {
   return make_evaluation_worker(problems.at(choice.problem), choice.case_index);
 }
 
-void print_best(const Minimization& job, const Evaluation& best, int instance, bool as_json) {
-  if (as_json) {
-    // A finite double's shortest form is valid JSON.
-    fmt::print(
-        "{{\"x\": [{}], \"value\": {}, \"evaluations\": {}, \"found_at\": {}, \"instance\": {}, "
-        "\"complete\": {}}}\n",
-        fmt::join(best.x, ", "), best.value, job.evaluations(), best.number, instance,
-        job.complete());
-    return;
+// A finite double's shortest form is valid JSON.
+void print_json(const Minimization& job, const BestPoint& best, int instance) {
+  std::string noise;
+  if (const std::optional<double> error = best.standard_error) {
+    noise = fmt::format("\"stderr\": {}, ", std::isfinite(*error) ? fmt::to_string(*error) : "null");
   }
   fmt::print(
-      "instance     {}\nvalue        {}\nx            {}\nevaluations  {} (the best was number "
-      "{})\n",
-      instance, best.value, fmt::join(best.x, " "), job.evaluations(), best.number);
+      "{{\"x\": [{}], \"value\": {}, {}\"evaluations\": {}, \"found_at\": {}, \"failed\": {}, "
+      "\"instance\": {}, \"complete\": {}}}\n",
+      fmt::join(best.x, ", "), best.value, noise, job.evaluations(), best.found_at,
+      job.failures().count, instance, job.complete());
 }
 
-ExitStatus run_minimize(const Arguments& arguments, Pool& pool) {
-  const JobClock clock(arguments);
-  const std::filesystem::path origin = arguments.text("PROBLEM");
-  const Experiment experiment = read_experiment(origin);
-  const CaseChoice choice = chosen_case(experiment, arguments);
-  const Problem problem = scored_problems(experiment)[choice.problem];
-  const int instance = instance_of(problem, choice.case_index);
-  const Settings settings = chosen_settings(arguments, problem.name);
-  const std::uint64_t seed =
-      arguments.has("--seed")
-          ? arguments.integer("--seed", 0, std::numeric_limits<std::int64_t>::max())
-          : experiment.seed;
-  EvaluationLog no_log;
-  std::optional<EvaluationStore> store;
-  if (arguments.has("--output")) {
-    store.emplace(arguments.text("--output"),
-                  minimization_identity(problem, choice.case_index, settings, seed), problem);
+void print_text(const Minimization& job, const BestPoint& best, int instance) {
+  fmt::print("instance     {}\nvalue        {}\n", instance, best.value);
+  if (const std::optional<double> error = best.standard_error) {
+    fmt::print("noise        {}\n",
+               std::isfinite(*error)
+                   ? fmt::format("the value is a mean, with a standard error of {:.2g}", *error)
+                   : "the value is of one further evaluation, so its error is not known");
+  }
+  fmt::print("x            {}\nevaluations  {} (the best was number {})\n", fmt::join(best.x, " "),
+             job.evaluations(), best.found_at);
+}
+
+class MinimizeCommand {
+ public:
+  MinimizeCommand(const Arguments& arguments, Pool& pool)
+      : arguments_(arguments),
+        pool_(pool),
+        clock_(arguments),
+        experiment_(read_experiment(arguments.text("PROBLEM"))),
+        choice_(chosen_case(experiment_, arguments)),
+        job_{experiment_, scored_problems(experiment_)[choice_.problem], choice_.case_index,
+             arguments.has("--seed")
+                 ? arguments.integer("--seed", 0, std::numeric_limits<std::int64_t>::max())
+                 : experiment_.seed},
+        instance_(instance_of(job_.problem, choice_.case_index)),
+        setup_(worker_setup(experiment_, arguments.text("PROBLEM")) +
+               encode(choice_.problem, choice_.case_index)) {
+    if (arguments.has("--output")) store_.emplace(arguments.text("--output"), job_);
   }
 
-  const auto share = [&](std::int64_t count) { return 1.0 * count / problem.budget; };
-  std::optional<Progress> progress(share(store ? store->size() : 0));
-  Minimization job(problem, choice.case_index, settings,
-                   Stream(seed).child("minimize").child(instance), store ? *store : no_log,
-                   [&](const Minimization& now) {
-                     if (store) store->commit();
-                     if (progress->is_due() && now.best()) {
-                       progress->show(share(now.evaluations()),
-                                      fmt::format("best value {:.8g}", now.best()->value));
-                     }
-                     return clock.may_go_on();
-                   });
-  try {
-    pool.run(worker_setup(experiment, origin) + encode(choice.problem, choice.case_index), job);
-  } catch (...) {
-    if (store) store->commit();
-    throw;
+  ExitStatus run() {
+    const Settings settings = settings_to_run(arguments_, experiment_, job_.problem,
+                                              store_ ? store_->settings() : std::nullopt);
+    if (store_ && !is_same_objective(store_->recorded())) {
+      fmt::print(stderr, "Stopped by {} before any new evaluation.\n", stop_cause());
+      return ExitStatus::stopped;
+    }
+    if (store_) store_->begin(settings);
+    EvaluationLog no_log;
+    EvaluationLog& log = store_ ? *store_ : no_log;
+    std::optional<Progress> progress(share(std::ssize(log.recorded().numbers)));
+    Minimization search(job_.problem, job_.case_index, settings,
+                        Stream(job_.seed).child("minimize").child(instance_), log,
+                        [&](const Minimization& now) { return watch(now, progress); });
+    try {
+      pool_.run(setup_, search);
+    } catch (...) {
+      if (store_) store_->commit();
+      throw;
+    }
+    progress.reset();
+    return report(search);
   }
-  progress.reset();
-  if (job.complete() && !job.best()) {
-    if (store) store->publish({}, CMATUNE_VERSION);
+
+ private:
+  [[nodiscard]] double share(std::int64_t evaluations) const {
+    return 1.0 * evaluations / job_.problem.budget;
+  }
+
+  /// False if it was stopped first. Throws InputError if the objective has changed.
+  bool is_same_objective(const EvaluationTable& recorded) {
+    if (!job_.problem.user || arguments_.has("--same-objective")) return true;
+    const RecordCheck check = check_record(recorded, box_of(job_.problem), sign_of(job_.problem),
+                                           pool_, setup_, [&] { return clock_.may_go_on(); });
+    if (!check.change) return check.finished;
+    throw InputError(fmt::format(
+        "the objective has changed since {} was made: {}. Undo the edit or choose another "
+        "--output; if the change does not matter, give --same-objective",
+        arguments_.text("--output"), *check.change));
+  }
+
+  bool watch(const Minimization& now, std::optional<Progress>& progress) {
+    if (store_) store_->commit();
+    if (progress && progress->is_due()) {
+      if (const std::optional<BestPoint> best = now.best()) {
+        progress->show(share(now.evaluations()), fmt::format("best value {:.8g}", best->value));
+      }
+    }
+    return clock_.may_go_on();
+  }
+
+  ExitStatus report(const Minimization& search) {
+    const std::optional<BestPoint> best = search.best();
+    if (const auto [count, reason] = search.failures(); count > 0) {
+      fmt::print(stderr, "{} of {} failed, and ranked last. First, the objective {}\n", count,
+                 counted(search.evaluations(), "point"), reason);
+    }
+    // First, so that a full disk does not take the answer with it.
+    if (best) (arguments_.has("--json") ? print_json : print_text)(search, *best, instance_);
+    if (store_) store_->publish(best, CMATUNE_VERSION);
+    if (!search.complete()) {
+      fmt::print(
+          stderr, "Stopped by {} after {}. {}\n", stop_cause(),
+          counted(search.evaluations(), "evaluation"),
+          store_ ? "The same command resumes the job." : "With --output a job can be resumed.");
+      return ExitStatus::stopped;
+    }
+    if (best) return ExitStatus::done;
     throw std::runtime_error(fmt::format(
         "the objective gave no finite value in {} evaluations; check it, its box and its start{}",
-        job.evaluations(),
-        store ? fmt::format(", and then delete {}, which records those values",
-                            arguments.text("--output"))
-              : ""));
+        search.evaluations(),
+        store_ ? fmt::format(", and then delete {}, which records those values",
+                             arguments_.text("--output"))
+               : ""));
   }
-  // First, so that a full disk does not take the answer with it.
-  if (job.best()) print_best(job, *job.best(), instance, arguments.has("--json"));
-  if (store) store->publish(job.best(), CMATUNE_VERSION);
-  if (job.complete()) return ExitStatus::done;
-  fmt::print(stderr, "Stopped by {} after {} evaluations. {}\n", stop_cause(), job.evaluations(),
-             store ? "The same command resumes the job." : "With --output a job can be resumed.");
-  return ExitStatus::stopped;
+
+  const Arguments& arguments_;
+  Pool& pool_;
+  JobClock clock_;
+  Experiment experiment_;
+  CaseChoice choice_;
+  MinimizeJob job_;
+  int instance_;
+  Bytes setup_;
+  std::optional<EvaluationStore> store_;
+};
+
+ExitStatus run_minimize(const Arguments& arguments, Pool& pool) {
+  return MinimizeCommand(arguments, pool).run();
 }
 
 }  // namespace
@@ -145,16 +201,17 @@ ExitStatus run_minimize(const Arguments& arguments, Pool& pool) {
 Command minimize_command() {
   return {
       .name = "minimize",
-      .summary = "Minimises a problem with default or tuned settings",
+      .summary = "Minimises a problem with automatic or tuned settings",
       .example = "cmatune minimize wing.toml --settings tuned.h5 --output wing.h5",
       .options = {{"PROBLEM", "", "A TOML file with a [[problem]], such as an experiment", true},
-                  {"--settings", "FILE", "Results of tune, or a .toml file of settings"},
+                  {"--settings", "SETTINGS", "Results of tune, a .toml file of settings, default, or auto, which is used if none is given"},
                   {"--problem", "NAME", "Which problem, if the file has several"},
                   {"--instance", "I",
                    "Which of its instances or test_instances; the first if not given"},
                   {"--seed", "S", "In place of the file's seed"},
                   {"--output", "FILE",
                    "Record every evaluation in this HDF5 file, and resume from it"},
+                  same_objective_option(),
                   time_limit_option(),
                   {"--json", "", "Print one JSON document"}},
       .run_on_pool = run_minimize,

@@ -84,7 +84,7 @@ Experiment parse_experiment(std::string text, const std::filesystem::path& file,
                                       absolute(file).parent_path());
   if (const Field* tuning = root.find("tuning")) read_tuning(*tuning, experiment);
   if (const Field* space = root.find("space")) {
-    experiment.space = read_space(*space);
+    experiment.space = read_space(*space, format);
     if (std::ssize(experiment.space.first) > experiment.evaluations) {
       space->find("first")->fail(
           fmt::format("holds {} settings; allowed: as many as tuning.evaluations, which is {}",

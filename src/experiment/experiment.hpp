@@ -42,6 +42,9 @@ Experiment parse_experiment(std::string text, const std::filesystem::path& file,
                             int format = kFormatVersion);
 Experiment read_experiment(const std::filesystem::path& file);
 
+/// The first key by which values that were stored for objective `a` may not serve `b`, or nothing.
+std::string_view changed_key(const UserObjective& a, const UserObjective& b);
+
 /// Throws InputError, naming the key, unless `wanted` is `stored` or extends it: by more
 /// evaluations or repetitions, or by further tuners or problems, in any order.
 void check_extension(const Experiment& stored, const Experiment& wanted);

@@ -26,20 +26,6 @@ void require_same(std::string_view key, const T& stored, const T& wanted) {
   refuse_change(fmt::format("{} is {}, but the results were made with {}", key, wanted, stored));
 }
 
-/// The key of the first difference; empty if there is none.
-std::string_view changed_key(const UserObjective& a, const UserObjective& b) {
-  if (a.source.words != b.source.words) return "command or library";
-  if (a.source.kind != b.source.kind) return "per_point";
-  // Results that were made with failures = "stop" hold none, so they suit any way to treat them.
-  if (a.source.failures_rank_last && a.source != b.source) return "failures or timeout";
-  if (a.instances != b.instances) return "instances or test_instances";
-  if (a.box.variables != b.box.variables) return "lower, upper or variables";
-  if (a.box.start != b.box.start) return "start";
-  if (a.box.step != b.box.step) return "step";
-  if (a.maximize != b.maximize) return "maximize";
-  return a.offsets != b.offsets ? "optimum or targets" : "";
-}
-
 void require_same_problem(const TuningProblem& stored, const TuningProblem& wanted) {
   const auto key = [&](std::string_view name) {
     return fmt::format("{} of problem {}", name, in_quotes(stored.problem.name));
@@ -94,6 +80,19 @@ void require_same_space(const Space& stored, const Space& wanted) {
 }
 
 }  // namespace
+
+std::string_view changed_key(const UserObjective& a, const UserObjective& b) {
+  if (a.source.words != b.source.words) return "command or library";
+  if (a.source.kind != b.source.kind) return "per_point";
+  // Results that were made with failures = "stop" hold none, so they suit any way to treat them.
+  if (a.source.failures_rank_last && a.source != b.source) return "failures or timeout";
+  if (a.instances != b.instances) return "instances or test_instances";
+  if (a.box.variables != b.box.variables) return "lower, upper or variables";
+  if (a.box.start != b.box.start) return "start";
+  if (a.box.step != b.box.step) return "step";
+  if (a.maximize != b.maximize) return "maximize";
+  return a.offsets != b.offsets ? "optimum or targets" : "";
+}
 
 void check_extension(const Experiment& stored, const Experiment& wanted) {
   require_same("seed", stored.seed, wanted.seed);

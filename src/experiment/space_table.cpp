@@ -141,19 +141,20 @@ std::vector<Settings> read_first(const Field& field, const Space& space) {
 
 }  // namespace
 
-Space read_space(const Field& table) {
+Space read_space(const Field& table, int format) {
   std::vector<std::string_view> keys = parameter_names();
   keys.insert(keys.begin(), {"base", "first"});
   table.allow_keys(keys);
 
   Space space;
   if (const Field* base = table.find("base")) {
-    constexpr std::array kEntries{paper_entries, extended_entries, default_entries};
-    space.entries = kEntries[base->one_of({"paper", "extended", "default"})]();
+    const std::array entries{paper_entries, format == 1 ? format_1_extended_entries : extended_entries, default_entries};
+    space.entries = entries[base->one_of({"paper", "extended", "default"})]();
   }
   for (const Field& field : table.children) {
     if (const Parameter* parameter = find_parameter(field.key)) {
-      space.entries[index_of(*parameter)] = read_entry(field, *parameter);
+      const SpaceEntry& entry = space.entries[index_of(*parameter)] = read_entry(field, *parameter);
+      if (entry.domain.levels() == 1 && entry.when.empty()) space.fixed.push_back(parameter);
       refuse_circle(space, *parameter, field);
     }
   }

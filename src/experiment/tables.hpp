@@ -14,7 +14,7 @@ std::span<const std::string_view> objective_keys();
 UserObjective read_objective(const Field& table, int dimension, std::vector<int> instances,
                              const std::filesystem::path& folder);
 
-/// [space]
-Space read_space(const Field& table);
+/// [space], as that format version reads it.
+Space read_space(const Field& table, int format);
 
 }  // namespace cmatune

@@ -7,6 +7,7 @@ cmatune_part(storage
     hdf5.cpp
     hdf5_copier.cpp
     journal.cpp
+    minimize_record.cpp
     output.cpp
     record_file.cpp
     results.cpp

@@ -1,3 +1,5 @@
+// The journal's first record is `RecordHeader::job`. Each other is an evaluation or, behind the
+// number 0, the rest of the header. Format 1 has none of the latter, and no failures.
 #include "storage/evaluation_store.hpp"
 
 #include <fmt/format.h>
@@ -12,49 +14,44 @@
 #include "cmatune/error.hpp"
 #include "experiment/settings_file.hpp"
 #include "problems/bbob/suite.hpp"
-#include "storage/hdf5.hpp"
 #include "storage/output.hpp"
+#include "study/plan.hpp"
 
 namespace cmatune {
 namespace {
 
-constexpr int kEvaluationsVersion = 1;
-constexpr std::string_view kIdentityStart = "objective = ";
+constexpr std::string_view kJobStart = "objective = ";
 /// They are held in memory.
 constexpr std::int64_t kMostRecordedNumbers = 500'000'000;
 
-}  // namespace
-
-std::string minimization_identity(const Problem& problem, int case_index, const Settings& settings,
-                                  std::uint64_t seed) {
-  const auto& user = problem.user;
+std::string objective_lines(const MinimizeJob& job) {
+  const Problem& problem = job.problem;
   const std::string objective =
-      user ? fmt::format("{:?}", fmt::to_string(fmt::join(user->source.words, " ")))
-           : fmt::format("\"f{}\"", bbob::case_of(problem.bbob, case_index).function);
-  return fmt::format("{}{}\ninstance = {}\ndimension = {}\nmaximize = {}\nseed = {}\n{}",
-                     kIdentityStart, objective, instance_of(problem, case_index), problem.dimension,
-                     sign_of(problem) < 0, seed, format_settings(settings));
+      problem.user ? fmt::format("{:?}", fmt::to_string(fmt::join(problem.user->source.words, " ")))
+                   : fmt::format("\"f{}\"", bbob::case_of(problem.bbob, job.case_index).function);
+  return fmt::format("{}{}\ninstance = {}\ndimension = {}\nmaximize = {}\nseed = {}\n", kJobStart,
+                     objective, instance_of(problem, job.case_index), problem.dimension,
+                     sign_of(problem) < 0, job.seed);
 }
 
-EvaluationStore::EvaluationStore(const std::filesystem::path& path, std::string identity,
-                                 const Problem& problem)
+}  // namespace
+
+EvaluationStore::EvaluationStore(const std::filesystem::path& path, const MinimizeJob& job)
     : path_(followed(path)),
-      identity_(std::move(identity)),
-      dimension_(problem.dimension),
-      budget_(problem.budget) {
-  if (budget_ * (problem.dimension + 3) > kMostRecordedNumbers) {
+      objective_lines_(objective_lines(job)),
+      header_{{}, job.experiment.text, job.problem.name} {
+  const std::int64_t most = kMostRecordedNumbers / (job.problem.dimension + 3);
+  if (job.problem.budget > most) {
     throw InputError(
-        fmt::format("budget is {}; allowed with --output in this dimension: {} at most", budget_,
-                    kMostRecordedNumbers / (problem.dimension + 3)));
+        fmt::format("budget is {}; allowed with --output in this dimension: {} at most",
+                    job.problem.budget, most));
   }
   check_names_a_file(path_);
   check_folder_is_writable(path_);
   journal_.emplace(locked_journal(path_));
   journal_has_work_ = journal_->size() > 0;
   try {
-    file_identity_ = identity_of(path_);
-    if (file_identity_) read_file();
-    read_journal();
+    read(job);
   } catch (const std::exception& error) {
     if (!journal_has_work_) unlink(journal_path(path_).c_str());
     if (dynamic_cast<const InputError*>(&error) != nullptr) throw;
@@ -68,78 +65,89 @@ EvaluationStore::~EvaluationStore() {
   if (!journal_has_work_) unlink(journal_path(path_).c_str());
 }
 
-void EvaluationStore::check_identity(std::string_view stored) const {
+void EvaluationStore::read(const MinimizeJob& job) {
+  table_.dimension = job.problem.dimension;
+  file_identity_ = identity_of(path_);
+  if (file_identity_) {
+    stored_ = read_record_header(path_);
+    take_job_text(stored_.job);
+    table_ = read_record_table(path_, table_.dimension);
+  }
+  journal_->scan([&](std::uint64_t, std::string_view record) { read_journal_record(record); });
+  if (table_.last_number() > job.problem.budget) {
+    throw InputError(
+        fmt::format("budget is {}, but {} already holds evaluation {}; allowed: that or more",
+                    job.problem.budget, path_.string(), table_.last_number()));
+  }
+  // The searches of format 1 did not look for noise.
+  origin_ = stored_.experiment.empty() ? SearchOrigin{0, table_.last_number()} : stored_.origin;
+  if (origin_.spent < 0 || origin_.spent > table_.last_number()) throw DecodeError();
+  if (!stored_.experiment.empty()) check_problem(job);
+}
+
+void EvaluationStore::read_journal_record(std::string_view record) {
+  if (!std::exchange(journal_has_job_, true)) {
+    if (!record.starts_with(kJobStart)) throw DecodeError();
+    return take_job_text(record);
+  }
+  Decoder wire(record);
+  Evaluation evaluation{wire.read<std::int64_t>()};
+  if (evaluation.number == 0) {
+    return wire(stored_.experiment, stored_.problem, stored_.origin.spent,
+                stored_.origin.noise_checks_from);
+  }
+  wire(evaluation.restarts, evaluation.x, evaluation.value);
+  if (!wire.at_end()) wire(evaluation.failure);
+  if (evaluation.number < 0 || evaluation.x.size() != table_.dimension) throw DecodeError();
+  table_.insert(evaluation);
+}
+
+void EvaluationStore::take_job_text(std::string_view stored) {
   std::istringstream before{std::string(stored)};
-  std::istringstream now(identity_);
-  for (std::string old_line, line; std::getline(before, old_line) && std::getline(now, line);) {
-    if (old_line == line) continue;
+  std::istringstream now(objective_lines_);
+  for (std::string line, old_line; std::getline(now, line);) {
+    if (std::getline(before, old_line) && old_line == line) continue;
     throw InputError(
         fmt::format("{} was made with {}, but now {}; undo the change or choose another --output",
                     path_.string(), old_line, line));
   }
+  settings_ = parse_settings(stored.substr(objective_lines_.size()), path_);
 }
 
-void EvaluationStore::read_file() {
-  const hdf5::Group file = hdf5::Group::open_file(path_);
-  if (!file.has("evaluations") || file.integer_attribute("format_version") != kEvaluationsVersion) {
-    throw hdf5::Error("it is of another kind or version");
-  }
-  check_identity(file.read<std::string>("job", {1}).front());
-  const hdf5::Group table = file.open("evaluations");
-  const hdf5::Shape rows{table.shape_of("number").at(0)};
-  numbers_ = table.read<std::int64_t>("number", rows);
-  restarts_ = table.read<int>("restarts", rows);
-  values_ = table.read<double>("value", rows);
-  points_ = table.read<double>("x", {rows[0], dimension_});
-}
-
-void EvaluationStore::read_journal() {
-  bool has_identity = false;
-  journal_->scan([&](std::uint64_t /*offset*/, std::string_view record) {
-    if (std::exchange(has_identity, true)) return keep(decode<Evaluation>(record));
-    if (!record.starts_with(kIdentityStart)) throw DecodeError();
-    check_identity(record);
-  });
-  if (!numbers_.empty() && numbers_.back() > budget_) {
+void EvaluationStore::check_problem(const MinimizeJob& job) const {
+  const Experiment experiment = parse_experiment(stored_.experiment, path_);
+  std::optional<UserObjective> before =
+      problem_of(experiment, {stored_.problem}).problem.user;
+  if (!before || !job.problem.user) return;
+  // One instance is minimised, targets only end the run, and patience matters only to failures.
+  before->instances = job.problem.user->instances;
+  before->offsets = job.problem.user->offsets;
+  before->source.failures_rank_last &= !table_.failure.empty();
+  if (const std::string_view key = changed_key(*before, *job.problem.user); !key.empty()) {
     throw InputError(
-        fmt::format("budget is {}, but {} already holds evaluation {}; allowed: that or more",
-                    budget_, path_.string(), numbers_.back()));
+        fmt::format("{} changed since {} was made; undo the change or choose another --output", key,
+                    path_.string()));
   }
+}
+
+void EvaluationStore::begin(const Settings& settings) {
+  header_.job = objective_lines_ + format_settings(settings);
   journal_->start_appending();
-  if (!has_identity) journal_->append(identity_);
+  if (!journal_has_job_) journal_->append(header_.job);
+  set_origin(origin_);
 }
 
-// They come nearly in order, so little has to move.
-void EvaluationStore::keep(const Evaluation& evaluation) {
-  if (evaluation.x.size() != dimension_) throw DecodeError();
-  const auto row = std::ranges::lower_bound(numbers_, evaluation.number) - numbers_.begin();
-  if (row < size() && numbers_[row] == evaluation.number) return;
-  numbers_.insert(numbers_.begin() + row, evaluation.number);
-  restarts_.insert(restarts_.begin() + row, evaluation.restarts);
-  values_.insert(values_.begin() + row, evaluation.value);
-  points_.insert(points_.begin() + row * std::ssize(evaluation.x), evaluation.x.begin(),
-                 evaluation.x.end());
-}
-
-bool EvaluationStore::recall(Evaluation& evaluation) {
-  if (numbers_.empty() || evaluation.number > numbers_.back()) return false;
-  const auto row = std::ranges::lower_bound(numbers_, evaluation.number) - numbers_.begin();
-  if (numbers_[row] != evaluation.number) return false;
-  if (!std::ranges::equal(evaluation.x, std::span(points_).subspan(row * dimension_, dimension_))) {
-    throw InputError(fmt::format(
-        "evaluation {} in {} is at another point than this job's. Either lower, upper, variables, "
-        "start or targets changed, or this build's numerics differ, or the budget changed and "
-        "these settings depend on it; undo the change or choose another --output",
-        evaluation.number, path_.string()));
-  }
-  evaluation.value = values_[row];
-  return true;
+void EvaluationStore::set_origin(const SearchOrigin& origin) {
+  header_.origin = origin_ = origin;
+  journal_->append(encode(std::int64_t{0}, header_.experiment, header_.problem, origin.spent,
+                          origin.noise_checks_from));
 }
 
 void EvaluationStore::add(const Evaluation& evaluation) {
   constexpr double kFlushInterval = 1e-4;
-  keep(evaluation);
-  journal_->append(encode(evaluation));
+  table_.insert(evaluation);
+  const auto& [number, restarts, x, value, failure] = evaluation;
+  journal_->append(encode(number, restarts, x, value, failure));
   journal_has_work_ = true;
   // Only values that come faster than this wait for the next commit.
   if (clock_seconds() < next_flush_) return;
@@ -151,28 +159,11 @@ void EvaluationStore::commit() {
   if (journal_has_work_) journal_->commit();
 }
 
-void EvaluationStore::publish(const std::optional<Evaluation>& best, std::string_view version) {
-  if (!journal_has_work_ || numbers_.empty()) return;
+void EvaluationStore::publish(const std::optional<BestPoint>& best, std::string_view version) {
+  if (!journal_has_work_ || table_.size() == 0) return;
   journal_->flush();
   publish_by_rename(path_, file_identity_, [&](const std::filesystem::path& partial) {
-    hdf5::Group file = hdf5::Group::create_file(partial);
-    file.set_attribute("format", "cmatune-minimize");
-    file.set_attribute("format_version", kEvaluationsVersion);
-    file.set_attribute("version", std::string(version));
-    file.write("job", std::vector{identity_});
-    hdf5::Group table = file.create("evaluations");
-    table.write("number", numbers_);
-    table.write("restarts", restarts_);
-    table.write("value", values_);
-    table.write("x", points_, {numbers_.size(), dimension_});
-    table.close();
-    if (best) {
-      const hdf5::Group group = file.create("best");
-      group.write("number", std::vector{best->number});
-      group.write("value", std::vector{best->value});
-      group.write("x", best->x);
-    }
-    file.close();
+    write_record(partial, header_, table_, best, version);
     return true;
   });
   journal_has_work_ = false;

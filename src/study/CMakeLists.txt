@@ -2,7 +2,10 @@ cmatune_part(study
   SOURCES
     burst.cpp
     confirmation.cpp
+    continuation.cpp
     estimate.cpp
+    evaluation_queue.cpp
+    evaluation_table.cpp
     hitting_times.cpp
     minimization.cpp
     model_check.cpp

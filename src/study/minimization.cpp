@@ -3,115 +3,134 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/clock.hpp"
-#include "problems/point_evaluator.hpp"
-
 namespace cmatune {
 namespace {
 
-class EvaluationWorker final : public Worker {
- public:
-  EvaluationWorker(const Problem& problem, int case_index)
-      : evaluate_(problem, case_index, active_isa()) {}
+MinimizerSpec watching_for_noise(MinimizerSpec spec, const Problem& problem) {
+  if (problem.user) spec.noise_checks_from = 0;
+  return spec;
+}
 
-  Bytes work(std::string_view request, const Heartbeat& heartbeat) override {
-    const double start = clock_seconds();
-    const std::vector<double> values = evaluate_(decode<std::vector<double>>(request), heartbeat);
-    return encode(values, clock_seconds() - start);
+FailureCount failures_up_to(const EvaluationTable& table, std::int64_t number) {
+  FailureCount failures;
+  for (std::size_t row = 0; row < table.size() && table.numbers[row] <= number; ++row) {
+    failures.count += table.failed[row];
   }
-
- private:
-  PointEvaluator evaluate_;
-};
+  if (failures.count > 0) failures.reason = table.failure;
+  return failures;
+}
 
 }  // namespace
 
 Minimization::Minimization(const Problem& problem, int case_index, const Settings& settings,
                            Stream stream, EvaluationLog& log, Watcher watcher)
-    : sign_(sign_of(problem)),
-      search_(minimizer_spec(problem, case_index, settings, stream)),
+    : spec_(watching_for_noise(minimizer_spec(problem, case_index, settings, stream), problem)),
+      sign_(sign_of(problem)),
       log_(log),
-      watcher_(std::move(watcher)) {
+      watcher_(std::move(watcher)),
+      search_(continued(spec_, log.origin(), log.recorded(), sign_)),
+      queue_([this](const Evaluation& evaluation) { receive(evaluation); }),
+      failures_(failures_up_to(log.recorded(), log.origin().spent)) {
   if (has_goals(problem)) goal_ = goal_of(problem, case_index);
   advance();
 }
 
-void Minimization::advance() {
-  for (ask(); !complete_ && missing_ == 0; ask()) tell();
+std::optional<Task> Minimization::next_task() { return queue_.next_task(); }
+
+std::vector<double> Minimization::minimised_values() const {
+  std::vector<double> values(batch_.size());
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = sign_ * batch_[i].value;
+  return values;
 }
 
-void Minimization::ask() {
-  const std::span<const double> points = search_.ask();
-  const bool on_target =
-      goal_ && best_ && sign_ * best_->value - goal_->offset <= goal_->targets.back();
-  complete_ = points.empty() || on_target;
-  if (complete_) return;
+std::optional<BestPoint> Minimization::best() const {
+  std::optional<BestPoint> best = search_.best_with(minimised_values());
+  if (best) best->value *= sign_;
+  return best;
+}
+
+FailureCount Minimization::failures() const {
+  FailureCount failures = failures_;
+  for (const Evaluation& evaluation : batch_) {
+    if (!evaluation.failure.empty() && ++failures.count == 1) failures.reason = evaluation.failure;
+  }
+  return failures;
+}
+
+// A record is always taken in whole, and a hit counts only once noise has been looked for.
+bool Minimization::is_on_target() const {
+  const std::optional<BestPoint>& best = search_.best();
+  return goal_ && best && best->value - goal_->offset <= goal_->targets.back() &&
+         search_.evaluations() >= log_.recorded().last_number() && !search_.doubts_best();
+}
+
+void Minimization::advance() {
+  while (!complete_) {
+    if (!ask()) {
+      begin_anew();
+    } else if (queue_.is_done() && !complete_) {
+      tell();
+    } else {
+      return;
+    }
+  }
+}
+
+/// False if the record holds another point under this number.
+bool Minimization::recall(Evaluation& evaluation) {
+  const EvaluationTable& recorded = log_.recorded();
+  const std::optional<std::size_t> row = recorded.row_of(evaluation.number);
+  if (!row) return true;
+  evaluation.value = recorded.values[*row];
+  if (recorded.failed[*row] != 0) evaluation.failure = recorded.failure;
+  ++arrived_;
+  return std::ranges::equal(evaluation.x, recorded.point(*row));
+}
+
+/// False if the search has left the path of the record.
+bool Minimization::ask() {
+  const EvaluationTable& recorded = log_.recorded();
+  const std::span<const double> points = is_on_target() ? std::span<const double>() : search_.ask();
   const std::size_t d = search_.dimension();
   batch_.resize(points.size() / d);
   for (std::size_t i = 0; i < batch_.size(); ++i) {
     Evaluation& evaluation = batch_[i];
-    evaluation.number = evaluations_ + static_cast<std::int64_t>(i) + 1;
+    evaluation.number = search_.evaluations() + static_cast<std::int64_t>(i) + 1;
     evaluation.restarts = search_.restarts();
     evaluation.x.assign(&points[i * d], &points[i * d] + d);
-    if (!log_.recall(evaluation)) unsent_.push_back(i);
+    evaluation.value = NAN;
+    evaluation.failure.clear();
+    if (!recall(evaluation)) return false;
   }
-  missing_ = unsent_.size();
+  const bool has_gaps = arrived_ < std::ssize(batch_) || batch_.empty();
+  if (has_gaps && search_.evaluations() + std::ssize(batch_) < recorded.last_number()) return false;
+  for (Evaluation& evaluation : batch_) {
+    if (!recorded.row_of(evaluation.number)) queue_.add(evaluation);
+  }
+  complete_ = batch_.empty();
+  return true;
 }
 
 void Minimization::tell() {
-  std::vector<double> values;
-  values.reserve(batch_.size());
-  for (const Evaluation& evaluation : batch_) {
-    const double value = values.emplace_back(sign_ * evaluation.value);
-    if (std::isfinite(value) && (!best_ || value < sign_ * best_->value)) best_ = evaluation;
-  }
-  evaluations_ += std::ssize(batch_);
-  search_.tell(values);
+  search_.tell(minimised_values());
+  failures_ = failures();
+  arrived_ = 0;
 }
 
-// Slow points go one by one, so that each is saved at once. Quick ones are not worth waking
-// another worker for.
-std::size_t Minimization::points_per_task() const {
-  constexpr double kShortestTask = 2e-4;
-  if (!seconds_per_point_) return 1;
-  return static_cast<std::size_t>(std::clamp(kShortestTask / *seconds_per_point_, 1.0, 1e6));
+void Minimization::begin_anew() {
+  const std::int64_t spent = log_.recorded().last_number();
+  log_.set_origin({spent, spent});
+  search_ = Minimizer(continued(spec_, log_.origin(), log_.recorded(), sign_));
+  failures_ = failures_up_to(log_.recorded(), spent);
+  arrived_ = 0;
 }
 
-std::optional<Task> Minimization::next_task() {
-  if (unsent_.empty()) return {};
-  const auto end = unsent_.begin() + static_cast<long>(std::min(points_per_task(), unsent_.size()));
-  std::vector<std::size_t> indices(unsent_.begin(), end);
-  unsent_.erase(unsent_.begin(), end);
-  const std::size_t d = search_.dimension();
-  std::vector<double> points;
-  for (const std::size_t i : indices) {
-    const std::span<const double> point = search_.ask().subspan(i * d, d);
-    points.insert(points.end(), point.begin(), point.end());
-  }
-  return Task{.request = encode(points),
-              .done = [this, indices = std::move(indices)](std::string_view reply) {
-                take(indices, reply);
-              }};
-}
-
-void Minimization::take(std::span<const std::size_t> indices, std::string_view reply) {
-  std::vector<double> values;
-  double seconds = 0;
-  Decoder{reply}(values, seconds);
-  // One slow point makes the next tasks small at once; they grow back gradually.
-  seconds_per_point_ = std::max(seconds / indices.size(), seconds_per_point_.value_or(0) * 0.75);
-  for (std::size_t i = 0; i < indices.size(); ++i) {
-    batch_[indices[i]].value = std::isnan(values.at(i)) ? NAN : sign_ * values[i];
-    log_.add(batch_[indices[i]]);
-  }
-  missing_ -= indices.size();
-  if (missing_ > 0) return;
+void Minimization::receive(const Evaluation& evaluation) {
+  log_.add(evaluation);
+  ++arrived_;
+  if (!queue_.is_done()) return;
   tell();
   advance();
-}
-
-std::unique_ptr<Worker> make_evaluation_worker(const Problem& problem, int case_index) {
-  return std::make_unique<EvaluationWorker>(problem, case_index);
 }
 
 }  // namespace cmatune

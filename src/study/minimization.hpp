@@ -1,39 +1,39 @@
 #pragma once
 
-#include <deque>
 #include <functional>
-#include <limits>
 #include <optional>
-#include <span>
 #include <vector>
 
-#include "parallel/work.hpp"
 #include "problems/problem.hpp"
+#include "scoring/scorer.hpp"
+#include "study/continuation.hpp"
+#include "study/evaluation_queue.hpp"
 
 namespace cmatune {
-
-/// Points and values are in the user's units and sign.
-struct Evaluation {
-  std::int64_t number = 0;  ///< From 1.
-  int restarts = 0;
-  std::vector<double> x;
-  double value = 0;
-};
-void fields(auto& wire, Evaluation& e) { wire(e.number, e.restarts, e.x, e.value); }
 
 /// Where a minimisation keeps its evaluations. This one keeps nothing.
 class EvaluationLog {
  public:
   virtual ~EvaluationLog() = default;
 
-  /// Fills in the value if an earlier job made this evaluation.
-  virtual bool recall(Evaluation& /*evaluation*/) { return false; }
+  /// What earlier jobs did.
+  [[nodiscard]] const EvaluationTable& recorded() const { return table_; }
+  [[nodiscard]] const SearchOrigin& origin() const { return origin_; }
+
+  virtual void set_origin(const SearchOrigin& origin) { origin_ = origin; }
   virtual void add(const Evaluation& /*evaluation*/) {}
+
+ protected:
+  EvaluationTable table_;
+  SearchOrigin origin_;
 };
 
 /// One run of the CMA-ES on one case, with each generation spread over workers from
 /// `make_evaluation_worker`. It ends with its budget, or with the generation that hits the
 /// problem's last target if there is one.
+///
+/// Recorded values restore the search. If it asks for other points than the recorded ones, as when
+/// its settings depend on a budget that has grown, a new search begins at the best of them.
 class Minimization final : public Coordinator {
  public:
   /// Is called at each tick, and returns whether to go on.
@@ -48,33 +48,34 @@ class Minimization final : public Coordinator {
   [[nodiscard]] bool tasks_are_repeatable() const override { return false; }
 
   [[nodiscard]] bool complete() const { return complete_; }
-  /// Of the generations that have ended.
-  [[nodiscard]] std::int64_t evaluations() const { return evaluations_; }
-  /// Empty while no value was finite.
-  [[nodiscard]] const std::optional<Evaluation>& best() const { return best_; }
+  /// These count every value that has come in, also of a generation that has not ended.
+  [[nodiscard]] std::int64_t evaluations() const { return search_.evaluations() + arrived_; }
+  [[nodiscard]] FailureCount failures() const;
+  /// In the user's sign. Empty while no value was finite.
+  [[nodiscard]] std::optional<BestPoint> best() const;
 
  private:
-  void advance();
-  void ask();
+  [[nodiscard]] bool is_on_target() const;
+  [[nodiscard]] std::vector<double> minimised_values() const;
+  [[nodiscard]] bool recall(Evaluation& evaluation);
+  [[nodiscard]] bool ask();
   void tell();
-  [[nodiscard]] std::size_t points_per_task() const;
-  void take(std::span<const std::size_t> indices, std::string_view reply);
+  void advance();
+  void begin_anew();
+  void receive(const Evaluation& evaluation);
 
+  MinimizerSpec spec_;
   double sign_;
   std::optional<Goal> goal_;
-  Minimizer search_;
   EvaluationLog& log_;
   Watcher watcher_;
-  std::vector<Evaluation> batch_;
-  std::deque<std::size_t> unsent_;
-  std::size_t missing_ = 0;
-  std::optional<double> seconds_per_point_;
-  std::int64_t evaluations_ = 0;
-  std::optional<Evaluation> best_;
+  Minimizer search_;
+  EvaluationQueue queue_;
+  std::vector<Evaluation> batch_;  ///< NaN for the values that have not come in.
+  std::int64_t arrived_ = 0;
+  FailureCount failures_;  ///< Before this batch.
   bool complete_ = false;
   bool stopped_ = false;
 };
-
-std::unique_ptr<Worker> make_evaluation_worker(const Problem& problem, int case_index);
 
 }  // namespace cmatune

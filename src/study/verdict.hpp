@@ -48,6 +48,8 @@ struct Advice {
   std::optional<Contender> lost_to;
   /// A sentence for the user. Empty if the tuned settings were measured and did best.
   std::string note;
+  /// The tuned settings, whether they lost or not.
+  Settings tuned = {};
 };
 
 Advice advice_from(const Evidence& evidence, const Problem& problem);

@@ -1,0 +1,73 @@
+#include "cli/minimize_settings.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/text.hpp"
+#include "cmatune/error.hpp"
+#include "experiment/settings_file.hpp"
+#include "storage/tuned_settings.hpp"
+
+namespace cmatune {
+namespace {
+
+/// Those of `these` that `others` lack, as in `lambda = 10, elitist = true`.
+std::string differences(const Settings& these, const Settings& others) {
+  std::vector<std::string> pairs;
+  for (const Parameter& parameter : parameters()) {
+    const Value value = parameter.get(these);
+    if (value == parameter.get(others)) continue;
+    pairs.push_back(fmt::format("{} = {}", parameter.name, toml_value(parameter, value)));
+  }
+  return fmt::to_string(fmt::join(pairs, ", "));
+}
+
+Settings with_fixed_values(Settings settings, const Space& space) {
+  for (const Parameter* parameter : space.fixed) {
+    parameter->set(settings, space.entries[index_of(*parameter)].domain.list.front());
+  }
+  return settings;
+}
+
+Settings named_settings(const std::string& name, const Problem& problem,
+                        const std::optional<Settings>& recorded) {
+  if (same_word(name, "auto")) return auto_settings(problem);
+  if (same_word(name, "default")) return {};
+  const std::filesystem::path file = name;
+  if (same_word(file.extension().string(), ".toml")) return read_settings(file);
+  const Advice advice = tuned_settings_for(file, problem.name);
+  // A record that was begun with tuned settings goes on with them, though they lost.
+  if (recorded == advice.tuned) return advice.tuned;
+  if (!advice.note.empty()) fmt::print(stderr, "{}\n", advice.note);
+  return advice.settings;
+}
+
+}  // namespace
+
+Settings settings_to_run(const Arguments& arguments, const Experiment& experiment,
+                         const Problem& problem, const std::optional<Settings>& recorded) {
+  const std::optional<std::string> name = arguments.optional_text("--settings");
+  const Settings untuned = auto_settings(problem);
+  const Settings wanted = name ? named_settings(*name, problem, recorded)
+                               : with_fixed_values(untuned, experiment.space);
+  if (recorded && *recorded != wanted) {
+    const std::string& output = arguments.text("--output");
+    if (name) {
+      throw InputError(fmt::format(
+          "{} was made with {}, but now {}; leave --settings out to go on with the record's, or "
+          "choose another --output",
+          output, differences(*recorded, wanted), differences(wanted, *recorded)));
+    }
+    fmt::print(stderr, "Going on with the settings that {} was begun with.\n", output);
+  }
+  const Settings settings = recorded.value_or(wanted);
+  if (const Settings fixed = with_fixed_values(settings, experiment.space); fixed != settings) {
+    fmt::print(stderr, "[space] has {}, but this run has {}.\n", differences(fixed, settings),
+               differences(settings, fixed));
+  } else if (!name && settings == wanted && settings != untuned) {
+    fmt::print(stderr, "Settings: auto, with {} from [space].\n", differences(settings, untuned));
+  }
+  return settings;
+}
+
+}  // namespace cmatune
