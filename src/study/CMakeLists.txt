@@ -14,6 +14,7 @@ cmatune_part(study
     pilot_worker.cpp
     plan.cpp
     records.cpp
+    rehearsal.cpp
     repetition.cpp
     row_batch.cpp
     scoring_queue.cpp
