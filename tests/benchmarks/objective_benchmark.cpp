@@ -20,7 +20,7 @@ void time_runs(benchmark::State& state, const std::optional<ObjectiveSource>& so
   if (source) {
     problem.user = {.source = *source,
                     .instances = problem.bbob.instances,
-                    .variables = std::vector(2, Variable::real(-5, 5)),
+                    .box = {std::vector(2, Variable::real(-5, 5))},
                     .offsets = {0, 0, 0, 0}};
   }
   const auto scorer = make_scorer(problem);

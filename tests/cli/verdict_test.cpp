@@ -106,15 +106,13 @@ TEST_F(Verdict, TheHeadlineIsTheConfirmationsAndFollowsTheWinner) {
 TEST_F(Verdict, SettingsThatLostAreNotHandedOut) {
   write_experiment("evaluations = 5\n[space]\nsigma0 = 1e-9\nthreshold = false\ncs = 1e-9");
   EXPECT_THAT(succeed(kTune), HasSubstr("The tuned settings lost to the"));
-  succeed(
-      "cmatune export r.h5 --format toml --output tuned.toml && echo 'active = false' "
-      ">default.toml");
+  succeed("cmatune export r.h5 --format toml --output tuned.toml");
   EXPECT_THAT(folder_.read("tuned.toml"), HasSubstr("# The tuned settings lost to the"));
   const std::string minimize = "cmatune minimize e.toml --json";
   const bool use_auto =
       succeed("cmatune show r.h5 --json").find(R"("use": "auto")") != std::string::npos;
   EXPECT_EQ(succeed(minimize + " --settings r.h5"),
-            succeed(minimize + (use_auto ? "" : " --settings default.toml")));
+            succeed(minimize + (use_auto ? " --settings auto" : " --settings default")));
   EXPECT_NE(succeed(minimize + " --settings r.h5"), succeed(minimize + " --settings tuned.toml"));
 }
 

@@ -65,7 +65,7 @@ TEST(Forest, LearnsSetsOfCategoriesThresholdsAndInactivityExactly) {
                         s.bound_correction == BoundCorrection::mirror;
     return (in_set ? 4 : 0) + (s.lambda.value_or(0) > 8 ? 2 : 0) + (s.cc ? 1 : 0);
   };
-  FittedForest fit(600, steps);
+  FittedForest fit(1500, steps);
   CodedPoint point(fit.features.size());
   for (int trial = 0; trial < 200; ++trial) {
     fit.features.draw(point, fit.random);
