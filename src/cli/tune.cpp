@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <ctime>
 
+#include "base/text.hpp"
 #include "cli/analysis_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
@@ -149,7 +150,8 @@ class TuneJob {
                                  store_.commit(job());
                                  if (progress.is_due()) progress.show(share, "pilot");
                                  return clock_.may_go_on();
-                               }};
+                               },
+                               [&](const FailureTally& failures) { failures_.add(failures); }};
     bool complete = false;
     try {
       complete = run_pilot(experiment_, pool_, setup(), results, watcher);
@@ -166,6 +168,7 @@ class TuneJob {
   /// False if stopped early.
   bool work() try {
     const bool complete = pilot() && run_study();
+    report_failures();
     const bool is_large = store_.bytes() > kLargestQuickWrite;
     if (is_large && !complete) {
       store_.suspend(job());
@@ -196,7 +199,16 @@ class TuneJob {
       return clock_.may_go_on();
     });
     pool_.run(setup(), study);
+    failures_.add(study.failures());
     return study.complete();
+  }
+
+  void report_failures() const {
+    for (const auto& [problem, failed] : failures_.entries()) {
+      say(fmt::format(
+          "In this job, {} of problem {} failed, and ranked last. On one, the objective {}",
+          counted(failed.count, "point"), in_quotes(problem), failed.reason));
+    }
   }
 
   std::string started_ = utc_now();
@@ -207,6 +219,7 @@ class TuneJob {
   bool same_objective_;
   Store store_;
   Experiment experiment_;
+  FailureTally failures_;
 };
 
 void print_dry_run(const Arguments& arguments) {
@@ -224,7 +237,7 @@ void print_dry_run(const Arguments& arguments) {
              counted(experiment.repetitions, "repetition"), whole.inner_runs);
   if (done > 0) fmt::print("{:.0f}% of it is done.\n", std::floor(100 * done));
   fmt::print(
-      "Estimates for cores like this one, from random settings; tuned ones are often quicker:\n"
+      "Estimates for cores like this one:\n"
       "  core-hours    {:.3g} ({} on one core)\n"
       "  disk          {}; {} with the journal, while the file is written\n"
       "  useful ranks  up to {:.0f}\n",

@@ -6,6 +6,7 @@ cmatune_part(study
     estimate.cpp
     evaluation_queue.cpp
     evaluation_table.cpp
+    failure_tally.cpp
     hitting_times.cpp
     minimization.cpp
     model_check.cpp

@@ -56,17 +56,19 @@ class PilotRunner final : public Coordinator {
 
   std::optional<Task> next_task() override {
     if (next_ == tasks_.size()) return {};
-    return std::move(tasks_[next_++]);
+    return failures_.collecting(std::move(tasks_[next_++]));
   }
   [[nodiscard]] bool finished() const override { return missing_ == 0 || stopped_; }
   void tick() override { stopped_ = stopped_ || !watcher_(); }
   [[nodiscard]] bool tasks_are_repeatable() const override { return false; }
 
   [[nodiscard]] std::size_t missing() const { return missing_; }
+  [[nodiscard]] const FailureTally& failures() const { return failures_; }
 
  private:
   std::function<bool()> watcher_;
   std::vector<Task> tasks_;
+  FailureTally failures_;
   std::size_t next_ = 0;
   std::size_t missing_ = 0;
   bool stopped_ = false;
@@ -231,6 +233,7 @@ bool run_pilot(const Experiment& experiment, Pool& pool, const Bytes& setup, Pil
     });
   }
   if (!plan.empty()) pool.run(setup, runner);
+  watcher.failed(runner.failures());
   std::ranges::sort(results.runs, {}, key_of);
   std::ranges::sort(results.witnesses, {}, [](const WitnessRecord& one) {
     return std::tie(one.problem, one.instance, one.x);

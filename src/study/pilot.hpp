@@ -7,6 +7,7 @@
 
 #include "experiment/experiment.hpp"
 #include "parallel/pool.hpp"
+#include "study/failure_tally.hpp"
 #include "study/pilot_records.hpp"
 
 namespace cmatune {
@@ -25,6 +26,8 @@ struct PilotWatcher {
   std::function<void(const PilotResults&)> arrived = [](const PilotResults&) {};
   /// Is called many times a second with the share of the missing work that is done.
   std::function<bool(double share)> may_go_on = [](double) { return true; };
+  /// Is called once, when the runs have ended or stopped.
+  std::function<void(const FailureTally&)> failed = [](const FailureTally&) {};
 };
 
 /// Adds what is missing, on workers from `make_study_worker`, and sorts it. False if it was told to

@@ -130,15 +130,19 @@ int repeats_after(const PilotOrder& order) {
 
 PilotWorker::PilotWorker(const Experiment& experiment) : problems_(scored_problems(experiment)) {}
 
-Bytes PilotWorker::work(Decoder task, const Heartbeat& heartbeat) {
+Bytes PilotWorker::work(Decoder task, const Heartbeat& heartbeat, FailureTally& failures) {
   const auto order = task.read<PilotOrder>();
   const Problem& problem = problems_[order.scored_problem];
   const std::pair wanted(order.scored_problem, order.case_index);
   if (std::exchange(problem_and_case_, wanted) != wanted || !evaluator_) {
     evaluator_.emplace(problem, order.case_index, active_isa());
   }
-  const Evaluate evaluate = [&evaluator = *evaluator_, &heartbeat](std::span<const double> points) {
-    return evaluator(points, heartbeat);
+  const Evaluate evaluate = [&, &evaluator = *evaluator_](std::span<const double> points) {
+    Values values = evaluator(points, heartbeat);
+    for (const FailedPoint& point : evaluator.take_failures()) {
+      failures.add(problem.name, {1, point.reason});
+    }
+    return values;
   };
   Path path = search(problem, order, evaluate);
   PilotResults results{

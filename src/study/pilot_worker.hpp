@@ -8,6 +8,7 @@
 #include "experiment/experiment.hpp"
 #include "parallel/work.hpp"
 #include "problems/point_evaluator.hpp"
+#include "study/failure_tally.hpp"
 #include "study/records.hpp"
 
 namespace cmatune {
@@ -38,7 +39,7 @@ class PilotWorker {
   explicit PilotWorker(const Experiment& experiment);
 
   /// `task` comes after its TaskKind.
-  Bytes work(Decoder task, const Heartbeat& heartbeat);
+  Bytes work(Decoder task, const Heartbeat& heartbeat, FailureTally& failures);
 
  private:
   std::vector<Problem> problems_;

@@ -29,11 +29,10 @@ Bytes ScoringWorker::work(std::string_view task, const Heartbeat& heartbeat) {
   const auto problem = wire.read<int>();
   const auto with_trace = wire.read<bool>();
   // Made before the clock starts: its cost says nothing about later tasks.
-  Scorer& runner = scorer(problem);
+  scorer(problem);
   const double start = clock_seconds();
   if (kind == TaskKind::piece) {
-    const auto request = wire.read<Request>();
-    RunResults results = runner.run(request.settings, request.stream, request.runs, heartbeat);
+    RunResults results = run(problem, wire.read<Request>(), heartbeat);
     if (!with_trace) results.hitting_times.clear();
     return encode(results, clock_seconds() - start);
   }
@@ -47,9 +46,15 @@ Bytes ScoringWorker::work(std::string_view task, const Heartbeat& heartbeat) {
 Outcome ScoringWorker::score(int problem, const Request& request, bool with_trace,
                              const Heartbeat& heartbeat) {
   heartbeat();
-  return outcome_of(problems_[problem],
-                    scorer(problem).run(request.settings, request.stream, request.runs, heartbeat),
-                    with_trace);
+  return outcome_of(problems_[problem], run(problem, request, heartbeat), with_trace);
+}
+
+RunResults ScoringWorker::run(int problem, const Request& request, const Heartbeat& heartbeat) {
+  Scorer& runner = scorer(problem);
+  runner.take_failures();  // Those of abandoned runs.
+  RunResults results = runner.run(request.settings, request.stream, request.runs, heartbeat);
+  failures_.add(problems_[problem].name, runner.take_failures());
+  return results;
 }
 
 Scorer& ScoringWorker::scorer(int problem) {

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "parallel/work.hpp"
+#include "study/failure_tally.hpp"
 #include "study/records.hpp"
 
 namespace cmatune {
@@ -42,11 +44,16 @@ class ScoringWorker : public Worker {
 
   Outcome score(int problem, const Request& request, bool with_trace, const Heartbeat& heartbeat);
 
+  /// Those of the runs since the last call.
+  FailureTally take_failures() { return std::exchange(failures_, {}); }
+
  private:
   Scorer& scorer(int problem);
+  RunResults run(int problem, const Request& request, const Heartbeat& heartbeat);
 
   std::vector<Problem> problems_;
   std::vector<std::unique_ptr<Scorer>> scorers_;
+  FailureTally failures_;
 };
 
 }  // namespace cmatune

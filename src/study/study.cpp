@@ -60,7 +60,8 @@ std::optional<Task> Study::next_task() {
     const bool started = start_another();
     for (const int problem : std::exchange(to_confirm_, {})) confirm(problem);
     std::optional<Task> task = context_.queue.next_task();
-    if (task || !started) return task;
+    if (task) return failures_.collecting(std::move(*task));
+    if (!started) return std::nullopt;
   }
 }
 

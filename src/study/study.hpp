@@ -7,6 +7,7 @@
 
 #include "parallel/work.hpp"
 #include "study/confirmation.hpp"
+#include "study/failure_tally.hpp"
 #include "study/repetition.hpp"
 
 namespace cmatune {
@@ -33,6 +34,7 @@ class Study final : public Coordinator {
   [[nodiscard]] bool complete() const { return unconfirmed_ == 0; }
   [[nodiscard]] const std::vector<Summary>& summaries() const { return summaries_; }
   [[nodiscard]] const std::vector<Confirmation>& confirmations() const { return confirmations_; }
+  [[nodiscard]] const FailureTally& failures() const { return failures_; }
   /// From 0 to 1.
   [[nodiscard]] double progress() const;
 
@@ -49,6 +51,7 @@ class Study final : public Coordinator {
   std::vector<int> to_confirm_;           ///< Problems whose repetitions are all complete.
   std::list<Confirmer> confirmers_;
   std::vector<Confirmation> confirmations_;
+  FailureTally failures_;
   int unconfirmed_ = 0;
   bool stopped_ = false;
 };

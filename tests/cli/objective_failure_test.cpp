@@ -3,6 +3,7 @@
 
 #include <csignal>
 #include <fstream>
+#include <regex>
 #include <sstream>
 
 #include "cli/objective_fixture.hpp"
@@ -74,6 +75,40 @@ TEST_F(FailingObjective, FailuresCanCountAsBadPoints) {
 constexpr const char* kTuneOwn = "cmatune tune p.toml --output p.h5 --threads 1";
 const std::string kTinyTuning =
     "instances = [1, 2]\nruns = 1\n[tuning]\nevaluations = 3\nvalidations = 1\n";
+
+TEST_F(FailingObjective, TuneTellsHowManyPointsFailedAndWhy) {
+  const std::string keys =
+      "name = 'own'\nfailures = 'worst'\ntest_instances = [9]\nruns = 2\n"
+      "[tuning]\ntuners = ['cmawm', 'tpe']\nevaluations = 30\nvalidations = 2";
+  write_problem(kLibrary + keys, 20);
+  const Ending with_nan = run("OBJECTIVE=half cmatune tune p.toml --output nan.h5");
+  EXPECT_THAT(with_nan.err, Not(HasSubstr("failed")));
+  const auto count_of = [&](const std::string& command) {
+    const Ending ending = run("rm -f p.h5; OBJECTIVE=fails " + command);
+    expect_same_results("nan.h5", "p.h5");
+    const std::regex message(
+        R"(In this job, (\d+) points of problem "own" failed, and ranked last. )"
+        R"(On one, the objective returned 7 at the point -)");
+    std::smatch match;
+    EXPECT_TRUE(std::regex_search(ending.err, match, message)) << ending.err;
+    return match.str(1);
+  };
+  const std::string alone = count_of(kTuneOwn);
+  EXPECT_EQ(count_of("cmatune tune p.toml --output p.h5 --threads 3"), alone);
+  EXPECT_EQ(count_of("$ranks 3 cmatune tune p.toml --output p.h5"), alone);
+}
+
+TEST_F(FailingObjective, TuneCountsTheFailuresOfThePilotAndOfAllLaterRuns) {
+  // With a process for each point, none is tried twice. The start is what the first check tries.
+  write_problem(
+      "per_point = true\ncommand = ['sh', '-c', 'read -r x; case $x in -*) echo >>{folder}/failed; "
+      "exit 3;; esac; echo 1']\nfailures = 'worst'\nretries = 0\nstart = 0.1\n"
+      "optimum = 0\n" +
+          kTinyTuning,
+      6);
+  const Ending ending = run(kTuneOwn);
+  EXPECT_THAT(ending.err, HasSubstr(fmt::format("In this job, {} points", lines_in("failed"))));
+}
 
 TEST_F(FailingObjective, AJobThatFailedResumesWithFailuresRankedLast) {
   const std::string model = script("(( ++served > 30 )) && exit 1; bowl") + "retries = 0\n";
