@@ -26,7 +26,9 @@ constexpr double kFileSeconds = 10e-3;
 constexpr double kFileBytes = 20e3;
 constexpr double kRepetitionSeconds = 1e-3;
 constexpr double kRepetitionBytes = 14e3;
-constexpr double kPilotRunBytes = 70;
+constexpr double kPilotTablesBytes = 25e3;
+constexpr double kPilotRunBytes = 250;
+constexpr double kWitnessBytes = 50;  ///< Without its point.
 constexpr double kValidationBytes = 8;
 /// The traces of a candidate with few runs are padded to a full row, and compressed.
 constexpr double kPaddingSecondsPerByte = 2e-9;
@@ -150,22 +152,26 @@ double validation_seconds(const TuningProblem& entry, const Settings& tuned, Reh
   return seconds / runs;
 }
 
-void add_pilot(Experiment experiment, const TuningProblem& entry, const Rehearsal& rehearsal,
-               Estimate& total) {
-  if (!entry.problem.user) return;
-  experiment.problems = {entry};
-  const double evaluations = pilot_evaluations(experiment);
-  const double cases = case_count(entry.problem) + (entry.test ? case_count(*entry.test) : 0);
-  total.core_seconds += evaluations * rehearsal.pilot_seconds();
-  total.file_bytes += evaluations / entry.problem.budget * kPilotRunBytes +
-                      cases * target_count(entry.problem) * sizeof(double);
-}
-
 struct Totals {
   Estimate whole{.core_seconds = kFileSeconds, .file_bytes = kFileBytes};
   double rank_zero_seconds = 0;
   double longest_chain = 0;
 };
+
+void add_pilot(Experiment experiment, const TuningProblem& entry, const Rehearsal& rehearsal,
+               Totals& total) {
+  if (!entry.problem.user) return;
+  experiment.problems = {entry};
+  const PilotSize pilot = pilot_size(experiment);
+  const double cases = case_count(entry.problem) + (entry.test ? case_count(*entry.test) : 0);
+  total.whole.core_seconds += pilot.evaluations * rehearsal.pilot_seconds();
+  total.longest_chain =
+      std::max(total.longest_chain, pilot.longest_run * rehearsal.pilot_seconds());
+  total.whole.file_bytes +=
+      kPilotTablesBytes + pilot.runs * kPilotRunBytes +
+      pilot.witnesses * (kWitnessBytes + entry.problem.dimension * sizeof(double)) +
+      cases * target_count(entry.problem) * sizeof(double);
+}
 
 void add_problem(const Experiment& experiment, const TuningProblem& entry,
                  std::span<const TunerCost> tuners, double seconds, Totals& total) {
@@ -173,7 +179,7 @@ void add_problem(const Experiment& experiment, const TuningProblem& entry,
   Rehearsal rehearsal(experiment, problem, seconds);
   std::optional<Rehearsal> other_functions;
   if (entry.test && !problem.user) other_functions.emplace(experiment, *entry.test, seconds);
-  add_pilot(experiment, entry, rehearsal, total.whole);
+  add_pilot(experiment, entry, rehearsal, total);
 
   const double repetitions = experiment.repetitions;
   const bool with_traces = experiment.traces == Traces::runs;

@@ -203,10 +203,15 @@ bool awaits_pilot(const Experiment& experiment) {
   return !std::ranges::all_of(scored_problems(experiment), has_goals);
 }
 
-double pilot_evaluations(const Experiment& experiment) {
-  double evaluations = 0;
-  for (const PlannedRun& run : missing_runs(experiment, {})) evaluations += evaluations_of(run);
-  return evaluations;
+PilotSize pilot_size(const Experiment& experiment) {
+  PilotSize size;
+  for (const PlannedRun& run : missing_runs(experiment, {})) {
+    size.evaluations += evaluations_of(run);
+    size.longest_run = std::max(size.longest_run, evaluations_of(run));
+    ++size.runs;
+    size.witnesses += most_witnesses(run.order);
+  }
+  return size;
 }
 
 bool run_pilot(const Experiment& experiment, Pool& pool, const Bytes& setup, PilotResults& results,

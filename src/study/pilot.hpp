@@ -18,8 +18,14 @@ void apply_pilot(Experiment& experiment, std::span<const PilotRun> runs);
 /// Whether some problem still lacks its targets.
 bool awaits_pilot(const Experiment& experiment);
 
-/// The most evaluations that come before tuning, if the objective is not noisy.
-double pilot_evaluations(const Experiment& experiment);
+/// The most that comes before tuning, if the objective is not noisy.
+struct PilotSize {
+  double evaluations = 0;
+  double longest_run = 0;  ///< In evaluations.
+  double runs = 0;
+  double witnesses = 0;
+};
+PilotSize pilot_size(const Experiment& experiment);
 
 struct PilotWatcher {
   /// Hears of new results. No run comes before witnesses of its objective.

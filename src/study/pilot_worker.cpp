@@ -122,10 +122,13 @@ void measure(const Sample& best, double sign, PilotRun& run) {
 
 }  // namespace
 
+int most_witnesses(const PilotOrder& order) {
+  if (order.witnessing == Witnessing::whole_path) return 1 + kEarlyWitnesses + kWitnessesOnPath;
+  return order.witnessing == Witnessing::best_point ? 1 : 0;
+}
+
 int repeats_after(const PilotOrder& order) {
-  const int witnesses =
-      order.witnessing == Witnessing::whole_path ? kEarlyWitnesses + kWitnessesOnPath : 0;
-  return kRepeatsOfBest + witnesses * kRepeatsOfWitness;
+  return kRepeatsOfBest + std::max(0, most_witnesses(order) - 1) * kRepeatsOfWitness;
 }
 
 PilotWorker::PilotWorker(const Experiment& experiment) : problems_(scored_problems(experiment)) {}

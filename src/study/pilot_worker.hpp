@@ -31,6 +31,8 @@ void fields(auto& wire, PilotOrder& o) {
        o.until_finite);
 }
 
+int most_witnesses(const PilotOrder& order);
+
 /// The evaluations that follow the run, at most, if the objective is not noisy.
 int repeats_after(const PilotOrder& order);
 

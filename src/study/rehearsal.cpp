@@ -110,7 +110,7 @@ void Rehearsal::time_objective(double seconds) {
   if (source_kind() == ObjectiveSource::Kind::command) {
     start_seconds_ = std::max(0.0, clock_seconds() - opened - evaluating - point_seconds_);
   }
-  if (!has_goals(real_)) pilot_seconds_ = point_seconds_ + engine_seconds();
+  pilot_seconds_ = point_seconds_ + engine_seconds();
 }
 
 bool Rehearsal::model_objective(const Experiment& experiment, double seconds) {
@@ -123,7 +123,7 @@ bool Rehearsal::model_objective(const Experiment& experiment, double seconds) {
     Experiment small = experiment;
     small.problems = {{model_of(runs, std::llround(budget))}};
     model_ = small.problems.front().problem;
-    const double evaluations = pilot_evaluations(small);
+    const double evaluations = pilot_size(small).evaluations;
     const double for_candidates = 4.0 * runs_per_candidate(model_) * model_.budget;
     const double starts = 2 * case_count(model_) * start_seconds_;
     if (std::max(evaluations, for_candidates) > affordable || starts > 4 * seconds) continue;

@@ -34,7 +34,7 @@ class Rehearsal {
   /// Makes some of the candidate's `runs`.
   Played play(const Settings& settings, int runs);
 
-  /// Of one evaluation of the pilot; 0 if there is none.
+  /// Of one evaluation of the pilot, which also runs with given targets, to find witnesses.
   [[nodiscard]] double pilot_seconds() const { return pilot_seconds_; }
   /// Of starting and ending a long-lived command; 0 for any other objective.
   [[nodiscard]] double start_seconds() const { return start_seconds_; }

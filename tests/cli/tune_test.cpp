@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "cli/program.hpp"
+#include "cli/objective_fixture.hpp"
 
 namespace cmatune {
 namespace {
@@ -213,32 +213,38 @@ TEST_F(Tune, ADryRunTellsTheFilesSizeWithinAFactorOfTwo) {
            std::string("runs = 1000\n[tuning]\nevaluations = 18"),
            std::string("runs = 100\n[tuning]\nevaluations = 30\ntuners = 'race'"),
            "name = 'few'\nruns = 1\n" + sphere + "runs = 25\n[tuning]\nevaluations = 500",
+           // Most of this file is witnesses.
+           "runs = 1\n[[problem]]\n" + test::kLibrary +
+               "dimension = 100\nlower = -5\nupper = 5\nbudget = 50\n"
+               "instances = '1-12'\nruns = 1\n[tuning]\nevaluations = 2",
        }) {
     folder_.write("e.toml", sphere + rest + "\nvalidations = 1\n");
-    const double megabytes =
-        std::stod(succeed("cmatune tune e.toml --dry-run | grep -oP 'disk +\\K[0-9.]+(?= MB)'"));
-    succeed(std::string("rm -f r.h5; ") + kTune);
-    const double ratio = 1e6 * megabytes / file_size(folder_ / "r.h5");
+    const std::string size =
+        succeed("OBJECTIVE=bowl cmatune tune e.toml --dry-run | grep -oP 'disk +\\K[0-9.]+ [kM]B'");
+    succeed(std::string("rm -f r.h5; OBJECTIVE=bowl ") + kTune);
+    const double ratio =
+        std::stod(size) * (size.ends_with("MB\n") ? 1e6 : 1e3) / file_size(folder_ / "r.h5");
     EXPECT_TRUE(ratio > 0.5 && ratio < 2) << ratio << '\n' << rest;
   }
 }
 
 TEST_F(Tune, ADryRunCountsThePilot) {
-  folder_.write("e.toml", R"([[problem]]
-    command = ['sh', '-c', 'while read -r x; do sleep 0.01; echo $x; done']
-    dimension = 1
-    lower = 0
-    upper = 1
-    budget = 36000
-    instances = [1]
-    runs = 1
-    [tuning]
-    evaluations = 1
-    validations = 1)");
-  // A run sleeps for a tenth of an hour at least. The pilot makes eight, and the rest three or
-  // more.
-  EXPECT_GT(std::stod(succeed("cmatune tune e.toml --dry-run | grep -oP 'core-hours +\\K\\S+'")),
-            1.1);
+  const auto hours_with = [&](const std::string& keys) {
+    folder_.write("e.toml", R"([[problem]]
+      command = ['sh', '-c', 'while read -r x; do sleep 0.01; echo $x; done']
+      dimension = 1
+      lower = 0
+      upper = 1
+      budget = 36000
+      instances = [1]
+      runs = 1
+      )" + keys + "\n[tuning]\nevaluations = 1\nvalidations = 1");
+    return std::stod(succeed("cmatune tune e.toml --dry-run | grep -oP 'core-hours +\\K\\S+'"));
+  };
+  // A budget sleeps for a tenth of an hour at least. The pilot spends 56, and the rest 4.
+  EXPECT_GT(hours_with(""), 6);
+  // The search for witnesses spends 8.
+  EXPECT_GT(hours_with("targets = [-1]"), 1.2);
 }
 
 }  // namespace
