@@ -50,6 +50,7 @@ struct TuningResult {
   /// The tuned settings; or, if they lost to the default or the auto settings, the better of those.
   Settings settings;
   double observed_auc = 0;
+  /// This, `default_auc` and `auto_auc` are means over fresh runs.
   double validated_auc = 0;
   double default_auc = 0;
   /// The 95% confidence interval of the gain over the default settings.
@@ -59,7 +60,7 @@ struct TuningResult {
   double solved = 0;
   /// What the tuner found, and what the figures above are of.
   Settings tuned_settings = {};
-  /// The median AUC of the auto settings, which an optimiser uses without tuning.
+  /// The AUC of the auto settings, which an optimiser uses without tuning.
   double auto_auc = 0;
   /// A sentence on any settings that scored higher than the tuned ones; else empty.
   std::string note = {};

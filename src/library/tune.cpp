@@ -86,13 +86,13 @@ TuningResult tune(const TunedFunction& function, const std::vector<Variable>& va
   const Advice advice = advice_from(evidence, experiment.problems.front().problem);
   return {.settings = advice.settings,
           .observed_auc = answer.observed_auc,
-          .validated_auc = validation.tuned_auc,
-          .default_auc = validation.default_auc,
+          .validated_auc = mean(evidence.own.tuned),
+          .default_auc = mean(evidence.own.defaults),
           .gain_low = validation.gain_low,
           .gain_high = validation.gain_high,
           .solved = validation.solved,
           .tuned_settings = answer.settings,
-          .auto_auc = median(evidence.own.automatic),
+          .auto_auc = mean(evidence.own.automatic),
           .note = advice.note};
 }
 

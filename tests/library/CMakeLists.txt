@@ -1,4 +1,4 @@
-cmatune_test(library SOURCES library_test.cpp LIBRARIES cmatune::tuner)
+cmatune_test(library SOURCES library_test.cpp tuned_settings_test.cpp LIBRARIES cmatune::tuner)
 
 # Built here only for the compiler's warnings and the linter. tests/jobs builds and runs them as
 # their users would.

@@ -5,8 +5,16 @@
 namespace cmatune {
 namespace {
 
+double bowl(std::span<const double> x, int /*instance*/) { return x[0] * x[0] + x[1] * x[1]; }
+
+TEST(Tune, ItsGainIsTheDifferenceOfItsAucs) {
+  const TuningResult result = tune(bowl, std::vector(2, Variable::real(-5, 5)),
+                                   {.budget = 100, .runs = 2, .evaluations = 20, .validations = 5});
+  EXPECT_NEAR(result.validated_auc - result.default_auc, (result.gain_low + result.gain_high) / 2,
+              1e-12);
+}
+
 TEST(Tune, GivesUntunedSettingsInPlaceOfTunedOnesThatLost) {
-  const auto bowl = [](std::span<const double> x, int) { return x[0] * x[0] + x[1] * x[1]; };
   const TuningResult result = tune(bowl, std::vector(2, Variable::real(-5, 5)),
                                    {.budget = 100,
                                     .runs = 5,
