@@ -80,7 +80,9 @@ std::string tuner_table(Results& results, std::span<const Summary> summaries, Ca
     }
     text += '\n';
   }
-  return in_vain.empty() ? text : text + fmt::format("  Tuning did not help with {}.\n", in_vain);
+  if (in_vain.empty()) return text;
+  // The best repetition may still have helped, and the summary goes on to say so.
+  return text + fmt::format("  On average, tuning did not help with {}.\n", in_vain);
 }
 
 }  // namespace

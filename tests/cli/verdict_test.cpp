@@ -54,6 +54,8 @@ TEST_F(Verdict, WithoutATrueGainTuningSeldomHelps) {
   };
   EXPECT_THAT(helped("", 1), testing::AllOf(testing::Gt(0), testing::Le(20)));
   EXPECT_LE(helped("", 8), 20);
+  EXPECT_GE(std::stoi(succeed("grep -c 'On average, tuning did not help with cmawm' summary")),
+            475);
   EXPECT_LE(helped("test_instances = [2]", 2), 20);
 }
 
