@@ -30,10 +30,16 @@ Minimizer::Minimizer(const MinimizerSpec& spec)
       next_look_(spec.noise_checks_from) {
   frame_.to_user(frame_.region().start, start_);
   if (lowest_) search_->tell({&lowest_->value, 1});
-  plan();
+  if (spec.first_point.empty() || evaluations_ >= budget_) {
+    plan();
+  } else {
+    purpose_ = Purpose::first_point;
+    points_ = spec.first_point;
+  }
 }
 
 void Minimizer::tell(std::span<const double> values) {
+  if (purpose_ == Purpose::first_point) note_lowest(values, lowest_);
   if (purpose_ == Purpose::search) tell_search(values);
   if (purpose_ == Purpose::noise_check) tell_noise_check(values[0]);
   if (purpose_ == Purpose::runoff) tell_runoff(values);

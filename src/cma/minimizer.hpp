@@ -36,6 +36,8 @@ struct MinimizerSpec {
   std::int64_t spent = 0;
   /// The best of those, if it is the box's start. It is not asked for again.
   std::optional<BestPoint> known_start = {};
+  /// A point to ask for before the search begins. May be empty.
+  std::vector<double> first_point = {};
 };
 
 /// One run of the CMA-ES in the user's units, by ask and tell, and its best point.
@@ -65,7 +67,7 @@ class Minimizer {
   [[nodiscard]] std::optional<BestPoint> best_with(std::span<const double> values) const;
 
  private:
-  enum class Purpose { search, noise_check, runoff };
+  enum class Purpose { first_point, search, noise_check, runoff };
 
   void note_lowest(std::span<const double> values, std::optional<BestPoint>& lowest) const;
   void tell_search(std::span<const double> values);

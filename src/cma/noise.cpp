@@ -61,6 +61,7 @@ void Runoff::plan_round() {
   const std::int64_t each = left_to_choose_ / std::ssize(contenders_);
   if (!measuring_ && (contenders_.size() == 1 || each == 0)) {
     measuring_ = true;
+    left_to_measure_ += left_to_choose_;
     contenders_ = {{contenders_.front().x, contenders_.front().found_at}};
   }
   const std::int64_t wanted =

@@ -26,7 +26,7 @@ struct Repeats {
 };
 
 /// Races a few points by their mean values. The winner is then measured on evaluations that played
-/// no part in its choice, and so owe nothing to luck. An ask and tell of at most `evaluations`.
+/// no part in its choice, and so owe nothing to luck. An ask and tell of `evaluations` in all.
 class Runoff {
  public:
   Runoff(std::vector<Repeats> contenders, std::int64_t evaluations);

@@ -20,9 +20,9 @@ std::vector<std::vector<Obstacle>> obstacle_table() {
   disables({words_of("integers", {"margin"})}, {"least_step"});
   disables({words_of("matrix", {"none"})}, {"c1", "cc", "cmu", "active", "decoding"});
   disables({words_of("matrix", {"ma"}), one_plus_one}, {"cc", "decoding"});
-  disables({one_plus_one},
-           {"cmu", "mu_ratio", "active", "elitist", "mirrored", "orthogonal", "weights",
-            "step_size", "pairwise", "sequential", "whitening", "growth", "bipop_cap", "decoding"});
+  disables({one_plus_one}, {"cmu", "mu_ratio", "active", "elitist", "mirrored", "orthogonal",
+                            "weights", "step_size", "pairwise", "sequential", "whitening", "growth",
+                            "bipop_cap", "decoding", "retreat"});
   return table;
 }
 

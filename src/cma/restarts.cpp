@@ -30,6 +30,12 @@ bool RestartPlan::advance(const Settings& effective, std::int64_t used, double l
     return true;
   }
   if (effective.restart == Restart::none) return false;
+  if (effective.retreat && std::isinf(last_best)) {
+    // Nothing finite was found. A larger population would only be slower once something is.
+    segment_ = {segment_.restarts + 1, large_lambda_, first_sigma(effective), used,
+                segment_.stream.child(0)};
+    return true;
+  }
   if (effective.restart == Restart::bipop && segment_.restarts > 0) {
     large_lead_ += (in_small_regime_ ? -1 : 1) * (used - segment_.used);
   }

@@ -77,7 +77,8 @@ TEST(Auto, ConvergesOnBounds) {
   EXPECT_LE(median_evaluations(half_on_bounds(), sphere, 5), 1230);
   const auto ellipsoid_outside = [](const Point& x) {
     double sum = 0;
-    for (int j = 0; j < 20; ++j) sum += std::pow(1000, j / 19.0) * std::pow(x[j] - (j % 2 ? 11 : 3.3), 2);
+    for (int j = 0; j < 20; ++j)
+      sum += std::pow(1000, j / 19.0) * std::pow(x[j] - (j % 2 ? 11 : 3.3), 2);
     return sum;
   };
   EXPECT_LE(median_evaluations(cube(20, 0, 10), ellipsoid_outside, 1933.98745003), 6300);
@@ -95,23 +96,28 @@ TEST(Auto, FindsTheOptimumOfConvexQuadraticsInAnyBox) {
     Random random(Stream(2).child(trial));
     const int d = 1 + random.below(30);
     const Quadratic quadratic(random, d, trial % 2 == 1, trial % 4 >= 2);
+    bool inside = true;
     const auto checked = [&](const Point& x) {
-      if (!quadratic.box().contains(x)) ADD_FAILURE() << "a point is outside the box";
+      inside = inside && quadratic.box().contains(x);
       return quadratic(x);
     };
     const Found found = minimum(auto_spec(quadratic.box(), 50'000 * d, trial), checked, 1e-10);
+    ASSERT_TRUE(inside) << "trial " << trial << '\n' << quadratic.describe();
     ASSERT_LE(found.best.value, 1e-10) << "trial " << trial << '\n' << quadratic.describe();
   }
 }
 
 TEST(Auto, FindsASmallValueInAnOrdinaryBox) {
-  const auto tiny = [](const Point& x) { return std::abs(x[0] / 1e-30 - 1) + std::abs(x[1] - 0.3); };
+  const auto tiny = [](const Point& x) {
+    return std::abs(x[0] / 1e-30 - 1) + std::abs(x[1] - 0.3);
+  };
   EXPECT_LT(minimum(auto_spec(cube(2, 0, 1), 20'000), tiny).best.value, 1e-12);
 }
 
 TEST(Auto, UsesAGoodStart) {
   const Box box = starting_at(cube(10, -5, 5), 1.001);
-  EXPECT_LT(minimum(auto_spec(box, 500), sphere_at_one).best.value, 1e-2 * sphere_at_one(box.start));
+  EXPECT_LT(minimum(auto_spec(box, 500), sphere_at_one).best.value,
+            1e-2 * sphere_at_one(box.start));
 }
 
 TEST(Auto, KeepsASmallFiniteRegionThatItFoundByChance) {
@@ -151,7 +157,9 @@ TEST(AnySettings, PrecisionDoesNotDependOnTheWidthOfTheBox) {
 }
 
 TEST(AnySettings, ANarrowFiniteRegionAroundTheStartIsNotLost) {
-  const auto island = [](const Point& x) { return sphere_at_one(x) < 0.25 ? sphere_at_one(x) : NAN; };
+  const auto island = [](const Point& x) {
+    return sphere_at_one(x) < 0.25 ? sphere_at_one(x) : NAN;
+  };
   for (const Settings& settings : {auto_settings(), Settings{}, Settings{.lambda = 1}}) {
     for (int seed = 0; seed < 5; ++seed) {
       const MinimizerSpec spec{starting_at(cube(10, -5, 5), 1.1), settings, Stream(seed), 3000};
@@ -167,7 +175,8 @@ TEST(AnySettings, TheStartComesFirstAndTheAnswerIsNeverWorse) {
     const Quadratic quadratic(random, 1 + random.below(12), true, trial % 2 == 0);
     Box box = quadratic.box();
     if (trial % 3 == 0) box.start = quadratic.optimum();
-    const MinimizerSpec spec{box, extended.random_settings(random), Stream(trial), 1 + random.below(300)};
+    const MinimizerSpec spec{box, extended.random_settings(random), Stream(trial),
+                             1 + random.below(300)};
     SCOPED_TRACE(describe(spec.settings));
     ASSERT_TRUE(std::ranges::equal(Minimizer(spec).ask(), box.start));
     const Found found = minimum(spec, [&](const Point& x) { return quadratic(x); });
@@ -220,8 +229,9 @@ TEST(Noise, TheReportedValueIsHonest) {
     int covered = 0;
     for (int seed = 0; seed < 200; ++seed) {
       Random noise(Stream(seed).child("noise"));
-      const Found found = minimum(auto_spec(cube(5, -5, 5), budget, seed),
-                                  [&](const Point& x) { return sphere_at_one(x) + noise.normal(); });
+      const Found found = minimum(auto_spec(cube(5, -5, 5), budget, seed), [&](const Point& x) {
+        return sphere_at_one(x) + noise.normal();
+      });
       ASSERT_EQ(found.evaluations, budget);
       truths.push_back(sphere_at_one(found.best.x));
       errors.push_back(found.best.value - truths.back());
@@ -240,7 +250,8 @@ TEST(Noise, IsNoticedWhereItBeginsOnlyNearTheOptimum) {
     return sphere_at_one(x) + (sphere_at_one(x) < 0.1 ? 1e-3 * noise.normal() : 0);
   };
   const Found found = minimum(auto_spec(cube(5, -5, 5), 1500), function);
-  EXPECT_NEAR(found.best.value, sphere_at_one(found.best.x), 4 * found.best.standard_error.value_or(0));
+  EXPECT_NEAR(found.best.value, sphere_at_one(found.best.x),
+              4 * found.best.standard_error.value_or(0));
 }
 
 TEST(Noise, AnExactObjectiveRepeatsFewPoints) {

@@ -23,7 +23,9 @@ std::vector<double> points_of(const Settings& settings, int seed) {
     points.insert(points.end(), search->ask().begin(), search->ask().end());
     step(*search, [&](const Point& x) {
       if (generation == 3) return double{NAN};
-      const double value = 1 + rosenbrock(x);
+      Point mapped;
+      frame.to_user(x, mapped);
+      const double value = 1 + rosenbrock(mapped);
       return seed == 0 ? value : seed == 1 ? std::floor(value) : value + noise.uniform();
     });
   }
@@ -39,18 +41,20 @@ bool changes_a_run(const Settings& before, const Settings& after) {
 
 Value another_value(const Parameter& parameter, Value value) {
   static const std::map<std::string_view, double> numbers{
-      {"lambda", 9},      {"damping", 3},     {"growth", 3},  {"stall_tolerance", 1},
+      {"lambda", 9},        {"damping", 3},      {"growth", 3},    {"stall_tolerance", 1},
       {"stagnation", 0.02}, {"bipop_cap", 0.01}, {"plateau", 100}, {"least_step", 0.9}};
   if (parameter.name == "restart") return value == 2 ? 0 : 2;
-  if (!parameter.choices.empty()) return (static_cast<int>(value.value_or(0)) + 1) % parameter.choices.size();
+  if (!parameter.choices.empty())
+    return (static_cast<int>(value.value_or(0)) + 1) % parameter.choices.size();
   const auto found = numbers.find(parameter.name);
   return found == numbers.end() ? 0.27 : found->second;
 }
 
-// What has no effect is set to its default before the kernel sees it, so the table could only be
-// wrong in that direction by hiding a module. The other tests of the kernel would miss that module.
 TEST(Obstacles, TheKernelReadsExactlyTheParametersThatTheTableSaysItDoes) {
-  const Settings all_on{.lambda = 8, .sigma0 = 0.4, .mirrored = true, .restart = Restart::bipop,
+  const Settings all_on{.lambda = 8,
+                        .sigma0 = 0.4,
+                        .mirrored = true,
+                        .restart = Restart::bipop,
                         .integers = Integers::centering};
   std::vector<Settings> contexts{all_on};
   for (const Parameter& parameter : parameters()) {

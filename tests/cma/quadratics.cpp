@@ -29,16 +29,22 @@ void Quadratic::add_variable(Random& random, bool whole, bool on_bound, double m
   const bool too_wide = !whole && random.below(3) == 0;
   const double length = too_wide ? width * std::pow(10, -12 * random.uniform()) : width;
   double optimum = length * 4 * (random.uniform() - 0.5);
-  double below = on_bound ? width * random.below(2) : width * random.uniform();
+  double below = width * (on_bound ? random.below(2) : random.uniform());
   if (whole) {
     optimum = std::round(optimum);
     below = std::round(below);
   }
-  box_.variables.push_back({optimum - below, optimum + (width - below), whole});
+  double above = width - below;
+  if (too_wide && !on_bound && random.below(2) == 0) {
+    // As in [0, 1e9] for a quantity of about 1.
+    (random.below(2) == 0 ? below : above) = length * random.uniform();
+  }
+  box_.variables.push_back({optimum - below, optimum + above, whole});
   optimum_.push_back(optimum);
   lengths_.push_back(length);
   // Half of the bounds are pressed against; the others merely touch the optimum.
-  slopes_.push_back(on_bound && random.below(2) == 0 ? (below == 0 ? 1 : -1) * random.uniform() : 0);
+  slopes_.push_back(on_bound && random.below(2) == 0 ? (below == 0 ? 1 : -1) * random.uniform()
+                                                     : 0);
   coupling_.push_back(1.8 * random.uniform() - 0.9);
 }
 

@@ -13,7 +13,8 @@ namespace cmatune::test {
 class Quadratic {
  public:
   /// Each variable's range is from 1e-12 to 1e20 wide. The function may vary over all of it, or
-  /// over as little as 1e-12 of it, near zero. Any share of the optimum lies on bounds.
+  /// over as little as 1e-12 of it, near zero. Any share of the optimum lies on bounds, and
+  /// some of it very near to one.
   Quadratic(Random& random, int dimension, bool with_start, bool with_integers);
 
   double operator()(std::span<const double> x) const;

@@ -66,6 +66,28 @@ TEST(Restarts, TheStallToleranceFollowsTheValuesScale) {
   EXPECT_EQ(generations(1e-4, 0x1p-70), generations(1e-4, 0x1p70));
 }
 
+TEST(Restarts, ASmallSegmentSpendsAShareOfTheLastLargeOne) {
+  const Settings settings{.lambda = 10, .restart = Restart::bipop, .bipop_cap = 0.25};
+  RestartPlan plan(settings, Stream(1));
+  plan.advance(settings, 1000, 0);
+  EXPECT_EQ(plan.segment().last_evaluation, INFINITY);
+  plan.advance(settings, 3000, 0);
+  EXPECT_EQ(plan.segment().last_evaluation, 3500);
+}
+
+TEST(Restarts, StagnationEndsASegmentWhoseValuesChangeButDoNotImprove) {
+  const auto generations = [](double stagnation) {
+    const auto search = make_search(continuous_spec({.stagnation = stagnation}, 10));
+    Random noise(Stream(1));
+    int count = 0;
+    for (; search->restarts() == 0; ++count) {
+      step(*search, [&](const Point& x) { return sphere(x) + noise.uniform(); });
+    }
+    return count;
+  };
+  EXPECT_LT(2 * generations(0.5), generations(0));
+}
+
 TEST(Restarts, AConditionNumberAboveTheLimitIsABreakdown) {
   for (const int d : {2, 3}) {
     SearchSpec spec = continuous_spec({.lambda = 30}, d);

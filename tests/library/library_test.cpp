@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <functional>
+#include <random>
 
 #include "cmatune/optimizer.hpp"
 #include "cmatune/tune.hpp"
@@ -58,14 +59,31 @@ TEST(Optimizer, NeverReportsAValueThatIsNotFinite) {
   EXPECT_EQ(optimizer.best_point(), points.col(1));
 }
 
+TEST(Optimizer, AsksForTheStartFirstAndKeepsIt) {
+  Optimizer optimizer({Variable::real(-INFINITY, INFINITY), Variable::real(0, 1e20)},
+                      {.budget = 100, .start = {-3, 2}, .step = {1, 1}});
+  EXPECT_EQ(optimizer.ask(), Eigen::Vector2d(-3, 2));
+  const auto cone = [](const Optimizer::Vector& x) { return (x - Eigen::Vector2d(-3, 2)).norm(); };
+  EXPECT_EQ(optimizer.minimize(cone), 0);
+}
+
+TEST(Optimizer, NoticesNoise) {
+  Optimizer optimizer(kSquare, {.budget = 2000});
+  std::mt19937 bits(1);
+  optimizer.minimize(
+      [&](const Optimizer::Vector& x) { return x.squaredNorm() + bits() * 0x1p-31 - 1; });
+  EXPECT_NEAR(optimizer.best_value(), optimizer.best_point().squaredNorm(),
+              4 * optimizer.standard_error().value_or(0));
+}
+
 TEST(Optimizer, RefusesBadInput) {
   EXPECT_EQ(refusal_of([] { Optimizer(kSquare).tell(Eigen::Vector2d(1, 2)); }),
             "tell got 2 values; allowed: 6, one for each point asked for");
   EXPECT_EQ(refusal_of([] { Optimizer(kSquare, {.settings = {.c1 = 2}}); }),
             "c1 is 2; allowed: a number from 0 to 1");
-  EXPECT_EQ(refusal_of([] { Optimizer(Eigen::Vector2d(0, 1), Eigen::Vector2d(1, 0)); }),
-            "variable 2 has lower = 1 and upper = 0; allowed: finite bounds, the lower not above "
-            "the upper");
+  EXPECT_EQ(
+      refusal_of([] { Optimizer(Eigen::Vector2d(0, 1), Eigen::Vector2d(1, 0)); }),
+      "variable 2 has lower = 1 and upper = 0; allowed: numbers, the lower not above the upper");
   EXPECT_EQ(refusal_of([] { Optimizer(std::vector<Variable>{}); }),
             "there are 0 variables; allowed: 1 to 500");
   EXPECT_EQ(refusal_of([] { load_settings("missing.toml"); }).find("cannot read missing.toml"), 0);

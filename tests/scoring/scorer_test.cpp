@@ -70,6 +70,14 @@ TEST(Scorer, HittingTimesFollowFromTheReplayedImprovements) {
   }
 }
 
+// Such a damping makes the last bit of a step decide the run.
+TEST(Scorer, ANeighboursDecompositionChangesNoBit) {
+  const Problem problem{.dimension = 23, .budget = 600, .bbob = {{1, 19}, {1, 2}}};
+  const Settings settings{.lambda = 7, .damping = 0.02, .precision = Precision::point};
+  expect_same(make_scorer(problem)->run(settings, Stream(1), {0, 100}),
+              make_scorer(problem, Isa::portable)->run(settings, Stream(1), {0, 100}));
+}
+
 // Stored results can be resumed and replayed only while this holds. The number is no truth in
 // itself: change it when the numerics are meant to change, and say so in CHANGELOG.md.
 TEST(Scorer, ThePapersWorkloadKeepsItsBitsOnEveryInstructionSet) {

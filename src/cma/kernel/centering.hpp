@@ -13,9 +13,9 @@ HWY_INLINE Real nearest_level(Real x, double spacing) {
   return fma(round((clamp(x, -kBound, kBound) + kBound) * (1 / spacing)), spacing, -kBound);
 }
 
-/// A parent that has left the mean's level has only just crossed the threshold, as a rule, and would
-/// hardly move the mean. So it is put on its level. The other parents move towards theirs by as
-/// much as makes up for that, if they can. `x` is [rank][coordinate].
+/// A parent that has left the mean's level has only just crossed the threshold, as a rule, and
+/// would hardly move the mean. So it is put on its level. The other parents move towards theirs by
+/// as much as makes up for that, if they can. `x` is [rank][coordinate].
 template <class Dim>
 HWY_NOINLINE void centre_parents(const Distribution<Dim>& now, const Region& region, Real parents,
                                  Real* x) {
@@ -50,14 +50,27 @@ HWY_NOINLINE void centre_parents(const Distribution<Dim>& now, const Region& reg
 
 /// Keeps the standard deviation of each discrete coordinate at `least_step` levels or more.
 template <class Dim>
-HWY_NOINLINE void keep_least_steps(Distribution<Dim>& now, const Region& region, Real least_step,
-                                   Mask mask) {
-  for (int j = 0; j < now.d; ++j) {
-    if (region.coordinates[j].levels == 0) continue;
-    const Real shortfall = least_step * spacing_of(region.coordinates[j].levels) / now.deviation(j);
-    now.scale[j] *= select(mask, max(shortfall, 1), 1);
+class LeastSteps {
+ public:
+  HWY_INLINE void start(Mask mask, Dim d) { set_all(stretch_, d, 1, mask); }
+
+  /// σ has just been multiplied by `growth`. A stretch that made up for a falling σ is taken back
+  /// as σ rises, or the steps would soon span all levels.
+  HWY_NOINLINE void keep(Distribution<Dim>& now, const Region& region, Real least_step, Real growth,
+                         Mask mask) {
+    for (int j = 0; j < now.d; ++j) {
+      if (region.coordinates[j].levels == 0) continue;
+      const Real least = least_step * spacing_of(region.coordinates[j].levels);
+      const Real relief = 1 / clamp(growth, 1, stretch_[j]);
+      const Real factor = select(mask, max(least / now.deviation(j), relief), 1);
+      now.scale[j] *= factor;
+      stretch_[j] *= factor;
+    }
   }
-}
+
+ private:
+  Vector<Dim> stretch_{};
+};
 
 }  // namespace cmatune::CMATUNE_KERNEL
 CMATUNE_AFTER_KERNEL

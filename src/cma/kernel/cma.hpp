@@ -5,6 +5,7 @@
 #include <bit>
 #include <optional>
 
+#include "cma/kernel/bound_probes.hpp"
 #include "cma/kernel/covariance.hpp"
 #include "cma/kernel/margin.hpp"
 #include "cma/kernel/retreat.hpp"
@@ -138,20 +139,26 @@ class Cma {
     const Real last_sigma = distribution_.sigma;
     distribution_.sigma *= select(running, growth, 1);
     distribution_.generation += 1;
-    const Mask retreating = may_retreat_ ? retreat(running, last_sigma) : no_lanes();
+    Mask undecided = may_retreat_ ? retreat(running, last_sigma) : no_lanes();
+    if (projects && region_.precision == Precision::point) {
+      undecided =
+          undecided | bound_probes_.observe(region_, population_, selection_.best, last_best,
+                                            termination_.tolerance(selection_.best), distribution_);
+    }
     if (region_.precision == Precision::point) move_scale_into_a(running);
 
     const Real sigma = distribution_.sigma;
     const Mask sound = distribution_.shape.decompose(rates_.decomposition_gap);
-    const Mask broken = !(sound & (sigma > 1e-16) & (sigma < 1e6));
+    Mask broken = !(sound & (sigma > 1e-16) & (sigma < 1e6));
     if (has_levels_ && settings_.integers == Integers::margin) {
       keep_margin(distribution_, region_, rates_.alpha, running & !broken);
     } else if (has_levels_) {
-      keep_least_steps(distribution_, region_, rates_.least_step, running & !broken);
+      least_steps_.keep(distribution_, region_, rates_.least_step, growth, running & !broken);
     }
     if (projects) limit_mean();
+    if (stretches_mean()) broken = broken | has_overflowed();
     return {broken, termination_.converged(settings_, region_, rates_, distribution_, selection_,
-                                           covariance_.path(), used_, retreating)};
+                                           covariance_.path(), used_, undecided)};
   }
 
   /// Of the last generation that was adapted to.
@@ -180,13 +187,29 @@ class Cma {
     selector_.start(lane, strategy.weights);
     covariance_.start(settings_, mask, distribution_.d);
     step_size_.start(mask);
+    if (has_levels_) least_steps_.start(mask, distribution_.d);
   }
 
-  /// m ← m + σΔ. The margin's A only stretches the points. Where A holds units, a learnt diagonal
-  /// or least steps, it stretches the mean's step too.
+  /// The margin's A only stretches the points. Where A holds units, a learnt diagonal or least
+  /// steps, it stretches the mean's step too.
+  [[nodiscard]] HWY_INLINE bool stretches_mean() const {
+    return region_.precision == Precision::point || settings_.decoding > 0 ||
+           settings_.integers == Integers::centering;
+  }
+
+  /// The limits on σ do not hold such an A in check.
+  [[nodiscard]] HWY_NOINLINE Mask has_overflowed() const {
+    Mask sound = all_lanes();
+    for (int j = 0; j < distribution_.d; ++j) {
+      const Real reach = distribution_.sigma * distribution_.scale[j];
+      sound = sound & (reach > 1e-307) & is_finite(distribution_.mean[j] + 1e3 * reach);
+    }
+    return !sound;
+  }
+
+  /// m ← m + σΔ
   HWY_INLINE void move_mean() {
-    const bool stretched = region_.precision == Precision::point || settings_.decoding > 0 ||
-                           settings_.integers == Integers::centering;
+    const bool stretched = stretches_mean();
     for (int j = 0; j < distribution_.d; ++j) {
       const Real length = distribution_.sigma * (stretched ? distribution_.scale[j] : 1);
       distribution_.mean[j] = fma(length, selection_.step[j], distribution_.mean[j]);
@@ -240,6 +263,7 @@ class Cma {
     distribution_.sigma = select(due, 1, distribution_.sigma);
     distribution_.shape.rescale(due, factors);
     covariance_.rescale(settings_, factors, d);
+    termination_.renew_generation_limit(due, distribution_.generation);
   }
 
   /// Sequential selection (Brockhoff et al. 2010): past the cutoff, a generation ends as soon as
@@ -276,7 +300,9 @@ class Cma {
   Selector<Dim> selector_;
   CovarianceLearning<Dim> covariance_;
   StepSizeLearning<Dim> step_size_;
+  LeastSteps<Dim> least_steps_;
   Retreat<Dim> retreat_;
+  BoundProbes<Dim> bound_probes_;
   Termination termination_;
 };
 

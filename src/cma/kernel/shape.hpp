@@ -27,6 +27,7 @@ class Shape {
     set_identity(factor_.data(), d_, mask);
     set_all(inverse_diagonal_, d_, 1, mask);
     age_ = where(!mask, age_);
+    as_reset_ = as_reset_ | mask;
     if (d_ >= kLazyFrom) set_identity(decomposed_.data(), d_, mask);
     if (symmetric_root_ && d_ > 2) inverse_root_.reset(mask);
   }
@@ -59,6 +60,7 @@ class Shape {
       Real* const kept = decomposed_.data();
       for (int i = 0; i < row_start(d_); ++i) kept[i] = select(due, c[i], kept[i]);
       c = kept;
+      as_reset_ = as_reset_ & !due;
     }
     const Mask factored = factorise(c);
     if (d_ == 2) {
@@ -66,7 +68,12 @@ class Shape {
       const Real ratio = (c[0] + c[2]) * inverse_diagonal_[0] * inverse_diagonal_[1];
       return factored & (ratio * ratio <= kLargestCondition);
     }
-    return symmetric_root_ ? factored & inverse_root_.decompose(c) : factored;
+    if (!symmetric_root_) return factored;
+    const Mask conditioned = inverse_root_.decompose(c);
+    // Decomposing I rounds differently, and a lane's bits must not depend on when its neighbours
+    // do.
+    if (d_ >= kLazyFrom && any(as_reset_)) inverse_root_.reset(as_reset_);
+    return factored & conditioned;
   }
 
   /// The most by which a coordinate's standard deviation exceeds what is left of it once those
@@ -169,7 +176,8 @@ class Shape {
   RealArray covariance_;
   RealArray decomposed_;  ///< C as it was at the last decomposition.
   RealArray factor_;
-  Real age_ = 0;  ///< Generations since then.
+  Real age_ = 0;     ///< Generations since then.
+  Mask as_reset_{};  ///< Where there has been none.
   Vector<Dim> inverse_diagonal_{};
   InverseRoot<Dim> inverse_root_;
 };

@@ -20,23 +20,34 @@ class Termination {
     period_best_ = select(mask, kInfinity, period_best_);
     last_period_best_ = select(mask, kInfinity, last_period_best_);
     period_start_ = where(!mask, period_start_);
+    limit_start_ = where(!mask, limit_start_);
   }
 
-  /// The values of lanes that are `retreating` say nothing of convergence.
+  /// For a search that has shrunk by orders of magnitude, and may have many more to go.
+  HWY_INLINE void renew_generation_limit(Mask mask, Real generation) {
+    limit_start_ = select(mask, generation, limit_start_);
+  }
+
+  /// The change of the best value that counts as none.
+  [[nodiscard]] HWY_INLINE Real tolerance(Real best) const {
+    return fma(relative_tolerance_, abs(best), absolute_tolerance_);
+  }
+
+  /// In lanes that are `undecided`, the steps are too long for equal values to mean convergence.
   template <class Dim>
   HWY_INLINE Mask converged(const Settings& settings, const Region& region,
                             const Rates<Real>& rates, const Distribution<Dim>& distribution,
                             const Selection<Dim>& selection, const Real* p_c, Real used,
-                            Mask retreating) {
+                            Mask undecided) {
     const Real best = selection.best;
-    const Real tolerance = fma(relative_tolerance_, abs(best), absolute_tolerance_);
-    const Mask stayed = abs(best - anchor_) <= tolerance;
+    const Mask stayed = abs(best - anchor_) <= tolerance(best);
     anchor_ = select(stayed, anchor_, best);
-    stalled_ = where(stayed, stalled_) + 1;
-    flat_ = where((selection.ties > rates.flat_rank) & !retreating, flat_ + 1);
+    stalled_ = where(stayed, stalled_) + where(!undecided, 1);
+    flat_ = where((selection.ties > rates.flat_rank) & !undecided, flat_ + 1);
 
-    Mask ended = (distribution.generation > rates.generation_limit) | (used >= last_evaluation_) |
-                 (stalled_ >= rates.stall_generations) | (flat_ >= rates.flat_generations);
+    Mask ended = (distribution.generation - limit_start_ > rates.generation_limit) |
+                 (used >= last_evaluation_) | (stalled_ >= rates.stall_generations) |
+                 (flat_ >= rates.flat_generations);
     if (settings.stagnation > 0) ended = ended | stagnates(rates, distribution.generation, best);
     return ended |
            (region.precision == Precision::box ? steps_vanish_in_box(settings, distribution, p_c)
@@ -91,6 +102,7 @@ class Termination {
   Real period_best_ = 0;
   Real last_period_best_ = 0;
   Real period_start_ = 0;
+  Real limit_start_ = 0;
 };
 
 }  // namespace cmatune::CMATUNE_KERNEL
