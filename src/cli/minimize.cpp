@@ -66,7 +66,8 @@ std::unique_ptr<Worker> make_minimize_worker(std::string_view setup) {
 void print_json(const Minimization& job, const BestPoint& best, int instance) {
   std::string noise;
   if (const std::optional<double> error = best.standard_error) {
-    noise = fmt::format("\"stderr\": {}, ", std::isfinite(*error) ? fmt::to_string(*error) : "null");
+    noise =
+        fmt::format("\"stderr\": {}, ", std::isfinite(*error) ? fmt::to_string(*error) : "null");
   }
   fmt::print(
       "{{\"x\": [{}], \"value\": {}, {}\"evaluations\": {}, \"found_at\": {}, \"failed\": {}, "
@@ -112,6 +113,7 @@ class MinimizeCommand {
       fmt::print(stderr, "Stopped by {} before any new evaluation.\n", stop_cause());
       return ExitStatus::stopped;
     }
+    if (store_ && !store_->has_checked_problem()) tell_of_old_failures(store_->recorded());
     if (store_) store_->begin(settings);
     EvaluationLog no_log;
     EvaluationLog& log = store_ ? *store_ : no_log;
@@ -146,6 +148,16 @@ class MinimizeCommand {
         arguments_.text("--output"), *check.change));
   }
 
+  void tell_of_old_failures(const EvaluationTable& recorded) const {
+    const auto count =
+        std::ranges::count_if(recorded.values, [](double v) { return std::isnan(v); });
+    if (count == 0 || !job_.problem.user || !job_.problem.user->source.failures_rank_last) return;
+    fmt::print(stderr,
+               "{} has {} without a value, and does not say under which timeout. They count as "
+               "failed; to try them again, choose another --output.\n",
+               arguments_.text("--output"), counted(count, "point"));
+  }
+
   bool watch(const Minimization& now, std::optional<Progress>& progress) {
     if (store_) store_->commit();
     if (progress && progress->is_due()) {
@@ -171,6 +183,9 @@ class MinimizeCommand {
           counted(search.evaluations(), "evaluation"),
           store_ ? "The same command resumes the job." : "With --output a job can be resumed.");
       return ExitStatus::stopped;
+    }
+    if (search.is_on_target() && search.evaluations() < job_.problem.budget) {
+      fmt::print(stderr, "Ended early, at the last target.\n");
     }
     if (best) return ExitStatus::done;
     throw std::runtime_error(fmt::format(
@@ -204,7 +219,9 @@ Command minimize_command() {
       .summary = "Minimises a problem with automatic or tuned settings",
       .example = "cmatune minimize wing.toml --settings tuned.h5 --output wing.h5",
       .options = {{"PROBLEM", "", "A TOML file with a [[problem]], such as an experiment", true},
-                  {"--settings", "SETTINGS", "Results of tune, a .toml file of settings, default, or auto, which is used if none is given"},
+                  {"--settings", "SETTINGS",
+                   "Results of tune, a .toml file of settings, default, or auto, which is used if "
+                   "none is given"},
                   {"--problem", "NAME", "Which problem, if the file has several"},
                   {"--instance", "I",
                    "Which of its instances or test_instances; the first if not given"},

@@ -82,7 +82,7 @@ void EvaluationStore::read(const MinimizeJob& job) {
   // The searches of format 1 did not look for noise.
   origin_ = stored_.experiment.empty() ? SearchOrigin{0, table_.last_number()} : stored_.origin;
   if (origin_.spent < 0 || origin_.spent > table_.last_number()) throw DecodeError();
-  if (!stored_.experiment.empty()) check_problem(job);
+  if (has_checked_problem()) check_problem(job);
 }
 
 void EvaluationStore::read_journal_record(std::string_view record) {
@@ -116,8 +116,7 @@ void EvaluationStore::take_job_text(std::string_view stored) {
 
 void EvaluationStore::check_problem(const MinimizeJob& job) const {
   const Experiment experiment = parse_experiment(stored_.experiment, path_);
-  std::optional<UserObjective> before =
-      problem_of(experiment, {stored_.problem}).problem.user;
+  std::optional<UserObjective> before = problem_of(experiment, {stored_.problem}).problem.user;
   if (!before || !job.problem.user) return;
   // One instance is minimised, targets only end the run, and patience matters only to failures.
   before->instances = job.problem.user->instances;

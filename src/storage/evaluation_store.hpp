@@ -30,6 +30,9 @@ class EvaluationStore final : public EvaluationLog {
   /// Those that the recorded evaluations were made with, if there are any.
   [[nodiscard]] const std::optional<Settings>& settings() const { return settings_; }
 
+  /// False for a record of format 1, which does not say what box and time-out it was made with.
+  [[nodiscard]] bool has_checked_problem() const { return !stored_.experiment.empty(); }
+
   /// Before anything is added.
   void begin(const Settings& settings);
   void set_origin(const SearchOrigin& origin) override;

@@ -30,6 +30,13 @@ std::optional<std::size_t> best_row(const EvaluationTable& table, std::size_t ro
   return best;
 }
 
+bool holds_point(const EvaluationTable& table, std::size_t rows, std::span<const double> x) {
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (std::ranges::equal(table.point(row), x)) return true;
+  }
+  return false;
+}
+
 /// The median distance from `centre` of the last few other points, in each variable. One that did
 /// not vary gets a millionth of its size.
 std::vector<double> recent_spread(const EvaluationTable& table, std::size_t rows,
@@ -94,6 +101,8 @@ MinimizerSpec continued(MinimizerSpec spec, const SearchOrigin& origin,
       std::ranges::upper_bound(recorded.numbers, origin.spent) - recorded.numbers.begin();
   if (const std::optional<std::size_t> best = best_row(recorded, rows, spec.box, sign)) {
     const std::span<const double> x = recorded.point(*best);
+    // The searches of format 1 did not evaluate the start, and the answer must be no worse.
+    if (!holds_point(recorded, rows, spec.box.start)) spec.first_point = spec.box.start;
     spec.box.start.assign(x.begin(), x.end());
     spec.box.step = recent_spread(recorded, rows, x);
     spec.known_start = {spec.box.start, sign * recorded.values[*best], recorded.numbers[*best]};

@@ -6,8 +6,16 @@
 namespace cmatune {
 namespace {
 
-MinimizerSpec watching_for_noise(MinimizerSpec spec, const Problem& problem) {
+/// Whoever gives only an optimum has not said how small a difference of values is.
+bool has_unscaled_targets(const Problem& problem) {
+  return problem.user && has_goals(problem) && problem.targets == default_targets();
+}
+
+MinimizerSpec spec_of(const Problem& problem, int case_index, const Settings& settings,
+                      Stream stream) {
+  MinimizerSpec spec = minimizer_spec(problem, case_index, settings, stream);
   if (problem.user) spec.noise_checks_from = 0;
+  if (has_unscaled_targets(problem)) spec.value_scale.reset();
   return spec;
 }
 
@@ -24,7 +32,7 @@ FailureCount failures_up_to(const EvaluationTable& table, std::int64_t number) {
 
 Minimization::Minimization(const Problem& problem, int case_index, const Settings& settings,
                            Stream stream, EvaluationLog& log, Watcher watcher)
-    : spec_(watching_for_noise(minimizer_spec(problem, case_index, settings, stream), problem)),
+    : spec_(spec_of(problem, case_index, settings, stream)),
       sign_(sign_of(problem)),
       log_(log),
       watcher_(std::move(watcher)),
@@ -32,6 +40,8 @@ Minimization::Minimization(const Problem& problem, int case_index, const Setting
       queue_([this](const Evaluation& evaluation) { receive(evaluation); }),
       failures_(failures_up_to(log.recorded(), log.origin().spent)) {
   if (has_goals(problem)) goal_ = goal_of(problem, case_index);
+  if (has_unscaled_targets(problem)) target_scale_ = 0;
+  for (const double value : log.recorded().values) widen_target_scale(value);
   advance();
 }
 
@@ -60,8 +70,16 @@ FailureCount Minimization::failures() const {
 // A record is always taken in whole, and a hit counts only once noise has been looked for.
 bool Minimization::is_on_target() const {
   const std::optional<BestPoint>& best = search_.best();
-  return goal_ && best && best->value - goal_->offset <= goal_->targets.back() &&
+  if (!goal_ || !best) return false;
+  constexpr double kClearHit = 6;  // In standard errors, which rest on few values.
+  const double gap = best->value + kClearHit * best->standard_error.value_or(0) - goal_->offset;
+  return gap <= target_scale_ * goal_->targets.back() &&
          search_.evaluations() >= log_.recorded().last_number() && !search_.doubts_best();
+}
+
+void Minimization::widen_target_scale(double value) {
+  if (!goal_ || !std::isfinite(value)) return;
+  target_scale_ = std::clamp(sign_ * value - goal_->offset, target_scale_, 1.0);
 }
 
 void Minimization::advance() {
@@ -113,6 +131,7 @@ bool Minimization::ask() {
 
 void Minimization::tell() {
   search_.tell(minimised_values());
+  for (const Evaluation& evaluation : batch_) widen_target_scale(evaluation.value);
   failures_ = failures();
   arrived_ = 0;
 }

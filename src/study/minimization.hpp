@@ -48,6 +48,8 @@ class Minimization final : public Coordinator {
   [[nodiscard]] bool tasks_are_repeatable() const override { return false; }
 
   [[nodiscard]] bool complete() const { return complete_; }
+  /// Whether the last target has been hit beyond doubt.
+  [[nodiscard]] bool is_on_target() const;
   /// These count every value that has come in, also of a generation that has not ended.
   [[nodiscard]] std::int64_t evaluations() const { return search_.evaluations() + arrived_; }
   [[nodiscard]] FailureCount failures() const;
@@ -55,7 +57,7 @@ class Minimization final : public Coordinator {
   [[nodiscard]] std::optional<BestPoint> best() const;
 
  private:
-  [[nodiscard]] bool is_on_target() const;
+  void widen_target_scale(double value);
   [[nodiscard]] std::vector<double> minimised_values() const;
   [[nodiscard]] bool recall(Evaluation& evaluation);
   [[nodiscard]] bool ask();
@@ -67,6 +69,8 @@ class Minimization final : public Coordinator {
   MinimizerSpec spec_;
   double sign_;
   std::optional<Goal> goal_;
+  /// Multiplies the last target: 1, or the widest gap seen, if less and the user gave no targets.
+  double target_scale_ = 1;
   EvaluationLog& log_;
   Watcher watcher_;
   Minimizer search_;

@@ -8,6 +8,8 @@ cmatune_test(cli
     file_system_test.cpp
     launcher_test.cpp
     many_instances_test.cpp
+    minimize_answer_test.cpp
+    minimize_record_test.cpp
     minimize_test.cpp
     objective_failure_test.cpp
     objective_test.cpp

@@ -57,31 +57,43 @@ TEST_F(Minimize, TakesSettingsFromTuningResults) {
   expect_refusal("cmatune minimize e.toml --output e.h5", "not a record of minimize");
 }
 
-TEST_F(Minimize, ResumesAndExtendsWithoutRepeatingAnEvaluation) {
-  write_problem(script("bowl"), 50);
-  succeed("cmatune minimize p.toml --output whole.h5");
-  // The job is killed while the 17th point is being evaluated.
-  const std::string model =
-      script("echo $x $y >>calls; [ $(wc -l <calls) != 17 ] || sleep 600; bowl");
-  write_problem(model, 33);
-  {
-    Process job(folder_, "exec cmatune minimize p.toml --output p.h5 --threads 1");
-    ASSERT_TRUE(eventually([&] { return folder_.has("calls") && lines_in("calls") == 17; }));
-    expect_refusal("cmatune minimize p.toml --output p.h5", "another job");
-  }
-  expect_refusal("cmatune minimize p.toml --output p.h5 --seed 5", "seed = 1, but now seed = 5");
-  write_experiment("");
-  expect_refusal("cmatune tune e.toml --output p.h5", "p.h5.journal");
-  succeed("$ranks 3 cmatune minimize p.toml --output p.h5");
-  EXPECT_EQ(lines_in("calls"), 33 + 1);
-  write_problem(model, 50);
-  const std::string result = succeed("cmatune minimize p.toml --output p.h5");
-  EXPECT_EQ(succeed("cmatune minimize p.toml --output p.h5"), result);
-  EXPECT_EQ(lines_in("calls"), 50 + 1);
-  EXPECT_EQ(succeed("h5diff p.h5 whole.h5"), "");
-  write_problem(model + "start = [1, 1]", 50);
-  expect_refusal("cmatune minimize p.toml --output p.h5", "at another point");
-  EXPECT_FALSE(folder_.has("p.h5.journal"));
+TEST_F(Minimize, RunsWithAutoUnlessToldOtherwise) {
+  write_problem(kLibrary);
+  const std::string minimize = "OBJECTIVE=bowl cmatune minimize p.toml ";
+  folder_.write("plain.toml", "restart = 'ipop'\n");
+  EXPECT_EQ(succeed(minimize), succeed(minimize + "--settings auto"));
+  EXPECT_NE(succeed(minimize), succeed(minimize + "--settings default"));
+  EXPECT_EQ(succeed(minimize + "--settings plain.toml"), succeed(minimize + "--settings default"));
+}
+
+TEST_F(Minimize, UsesTheFixedValuesOfTheSpaceOrSaysThatItDoesNot) {
+  write_problem(script("echo $x $y >>calls; bowl") + "start = [1, 1]\n[space]\nsigma0 = 0.001", 7);
+  Ending ending = run("cmatune minimize p.toml");
+  EXPECT_NE(ending.err.find("with sigma0 = 0.001 from [space]"), std::string::npos) << ending.err;
+  EXPECT_EQ(succeed("awk '($1 - 1) ^ 2 + ($2 - 1) ^ 2 > 0.01' calls"), "");
+  ending = run("cmatune minimize p.toml --settings default");
+  EXPECT_NE(ending.err.find("[space] has sigma0 = 0.001, but this run has sigma0 = 0.2"),
+            std::string::npos)
+      << ending.err;
+}
+
+TEST_F(Minimize, CountsTheValuesOfAGenerationThatWasCutShort) {
+  // Of the first generation, one point is never answered and five are.
+  write_problem(script("mkdir first 2>/dev/null && sleep 600; echo >>calls; bowl"), 1000);
+  folder_.write("s.toml", "lambda = 6\n");
+  Process job(folder_,
+              "exec cmatune minimize p.toml --settings s.toml --threads 6 --json --output p.h5");
+  ASSERT_TRUE(eventually([&] { return folder_.has("calls") && lines_in("calls") == 5; }));
+  ASSERT_TRUE(eventually([&] { return std::stoi(succeed("wc -c <p.h5.journal")) > 0; }));
+  kill(job.pid(), SIGUSR1);
+  const Ending ending = job.wait();
+  EXPECT_EQ(ending.status, 75);
+  const double count = json_number(ending.out, "evaluations");
+  EXPECT_GT(count, 0);
+  EXPECT_NE(ending.err.find(fmt::format("after {} evaluation", count)), std::string::npos);
+  EXPECT_EQ(json_number(ending.out, "value"),
+            std::stod(succeed("h5dump -y -m %.17g -o values -d evaluations/value p.h5 >/dev/null; "
+                              "tr -d ' ' <values | tr , '\\n' | grep . | sort -g | head -1")));
 }
 
 TEST_F(Minimize, StopsCleanlyOnASignal) {

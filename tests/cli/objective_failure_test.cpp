@@ -58,16 +58,16 @@ TEST_F(FailingObjective, ARetryMendsAPassingFault) {
 
 TEST_F(FailingObjective, FailuresCanCountAsBadPoints) {
   write_problem(script("[[ $x == -* ]] && echo nan || bowl"), 30);
-  const std::string with_nan = succeed(kMinimize);
+  const std::string answer = std::string(kMinimize) + " | sed 's/.failed.: [0-9]*//'";
+  const std::string with_nan = succeed(answer);
   for (const char* fault : {"exit 1", "echo oops"}) {
     write_problem(script(fmt::format("if [[ $x == -* ]]; then {}; else bowl; fi", fault)) +
                       "failures = 'worst'\nretries = 0",
                   30);
-    EXPECT_EQ(succeed(kMinimize), with_nan) << fault;
+    EXPECT_EQ(succeed(answer), with_nan) << fault;
   }
   write_problem(kLibrary + "failures = 'worst'");
-  EXPECT_EQ(succeed(std::string("OBJECTIVE=fails ") + kMinimize),
-            succeed(std::string("OBJECTIVE=half ") + kMinimize));
+  EXPECT_EQ(succeed("OBJECTIVE=fails " + answer), succeed("OBJECTIVE=half " + answer));
   write_problem(kLibrary);
   expect_failure(std::string("OBJECTIVE=fails ") + kMinimize, {"returned 7 at the point -"});
 }

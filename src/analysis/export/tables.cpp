@@ -1,6 +1,7 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <iterator>
 
 #include "analysis/export/exports.hpp"
@@ -76,9 +77,12 @@ std::string tuned_settings_toml(StoredStudy& study, const Selection& selection) 
   }
   const Advice advice = advice_from(evidence, selected.entry->problem);
   if (!advice.note.empty()) text += fmt::format("# {}\n", advice.note);
-  if (advice.lost_to)
-    text += fmt::format("# Use the {} settings instead.\n", name_of(advice.choice));
-  return text + format_settings(tuned_settings(summary));
+  const std::string tuned = format_settings(tuned_settings(summary));
+  if (!advice.lost_to) return text + tuned;
+  // Whoever loads the file does not see its comments.
+  return fmt::format("{}# So these are the {} settings.\n{}\n# The tuned settings:\n# {}\n", text,
+                     name_of(advice.choice), format_settings(advice.settings),
+                     boost::replace_all_copy(std::string(trimmed(tuned)), "\n", "\n# "));
 }
 
 }  // namespace cmatune
