@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 # FindHDF5 needs C.
-project(cmatune VERSION 0.1.0 DESCRIPTION "Tunes CMA-ES for your problems" LANGUAGES C CXX)
+project(cmatune VERSION 0.2.0 DESCRIPTION "Tunes CMA-ES for your problems" LANGUAGES C CXX)
 
 option(CMATUNE_TESTS "Build the tests and benchmarks" OFF)
 option(CMATUNE_WERROR "Treat compiler warnings as errors" OFF)

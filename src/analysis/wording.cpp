@@ -49,7 +49,7 @@ PrintedGain printed_gain(std::span<const double> tuned, std::span<const double> 
 
 std::vector<std::string> remarks_on(const Evidence& evidence, const Problem& problem) {
   if (evidence.own.tuned.empty()) return {};
-  Advice advice = advice_from(evidence, problem);
+  Advice advice = advice_from(evidence);
   if (advice.lost_to) {
     advice.note +=
         fmt::format(" Given these results, minimize uses the {} settings.", name_of(advice.choice));

@@ -31,7 +31,7 @@ Settings with_fixed_values(Settings settings, const Space& space) {
 
 Settings named_settings(const std::string& name, const Problem& problem,
                         const std::optional<Settings>& recorded) {
-  if (same_word(name, "auto")) return auto_settings(problem);
+  if (same_word(name, "auto")) return auto_settings();
   if (same_word(name, "default")) return {};
   const std::filesystem::path file = name;
   if (same_word(file.extension().string(), ".toml")) return read_settings(file);
@@ -47,7 +47,7 @@ Settings named_settings(const std::string& name, const Problem& problem,
 Settings settings_to_run(const Arguments& arguments, const Experiment& experiment,
                          const Problem& problem, const std::optional<Settings>& recorded) {
   const std::optional<std::string> name = arguments.optional_text("--settings");
-  const Settings untuned = auto_settings(problem);
+  const Settings untuned = auto_settings();
   const Settings wanted = name ? named_settings(*name, problem, recorded)
                                : with_fixed_values(untuned, experiment.space);
   if (recorded && *recorded != wanted) {

@@ -90,7 +90,7 @@ Json winner_json(Results& results, int problem) {
   add_scores(object, "", fair.own);
   if (entry.test) add_scores(object, "test_", fair.held_out);
   object["verdict"] = shows_gain(evidence) ? Json(verdict(evidence)) : Json();
-  object["use"] = best.answer ? Json(name_of(advice_from(evidence, entry.problem).choice)) : Json();
+  object["use"] = best.answer ? Json(name_of(advice_from(evidence).choice)) : Json();
   return object;
 }
 

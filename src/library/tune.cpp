@@ -83,7 +83,7 @@ TuningResult tune(const TunedFunction& function, const std::vector<Variable>& va
   const Answer answer = summary.answer.value_or(Answer{});
   const Comparison validation = summary.validation.value_or(Comparison{});
   const Evidence evidence = evidence_of(summary, log.aucs, &study.confirmations().front(), false);
-  const Advice advice = advice_from(evidence, experiment.problems.front().problem);
+  const Advice advice = advice_from(evidence);
   return {.settings = advice.settings,
           .observed_auc = answer.observed_auc,
           .validated_auc = mean(evidence.own.tuned),

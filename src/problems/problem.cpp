@@ -69,8 +69,6 @@ Box box_of(const Problem& problem) {
   return {std::vector(problem.dimension, Variable::real(-kBound, kBound))};
 }
 
-Settings auto_settings(const Problem& /*problem*/) { return auto_settings(); }
-
 MinimizerSpec minimizer_spec(const Problem& problem, int case_index, const Settings& settings,
                              Stream stream) {
   return {

@@ -60,9 +60,6 @@ inline double sign_of(const Problem& problem) { return problem.user ? problem.us
 
 Box box_of(const Problem& problem);
 
-/// What `minimize` runs when it is given no settings.
-Settings auto_settings(const Problem& problem);
-
 /// A single run, the same as one of the scorer's on that stream.
 MinimizerSpec minimizer_spec(const Problem& problem, int case_index, const Settings& settings,
                              Stream stream);

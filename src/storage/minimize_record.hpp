@@ -1,4 +1,4 @@
-// The HDF5 file of `minimize`, as docs/minimize.md describes it.
+// The HDF5 file of `minimize`, as docs/file-format.md describes it.
 #pragma once
 
 #include <filesystem>

@@ -66,7 +66,7 @@ Confirmer::Confirmer(const Experiment& experiment, const Summary& winner, Log& l
     add_on(entry.problem, Cases::tuning, confirmation_.own);
     if (entry.test) add_on(*entry.test, Cases::held_out, confirmation_.held_out);
   };
-  add(auto_settings(entry.problem), &FreshScores::automatic);
+  add(auto_settings(), &FreshScores::automatic);
   if (is_contest(experiment)) {
     add(Settings{}, &FreshScores::defaults);
     add(confirmation_.settings, &FreshScores::tuned);

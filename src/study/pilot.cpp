@@ -103,7 +103,7 @@ void plan_case(const Experiment& experiment, const Problem& problem, PilotOrder 
   for (; run.run < end; ++run.run) {
     const bool is_long = run.run >= first_long;
     order.stream = pilot_stream(experiment, run);
-    order.settings = is_long ? auto_settings(problem) : Settings{};
+    order.settings = is_long ? auto_settings() : Settings{};
     order.budget = std::min(problem.budget * (is_long ? kBudgetsOfLongRun : 1), kLargestBudget);
     order.witnessing = is_long ? Witnessing::best_point : Witnessing::none;
     if (run.run == 0 || run.run == first_long) order.witnessing = Witnessing::whole_path;

@@ -68,7 +68,7 @@ void sign_kernel(Encoder& wire, Problem probe, Stream stream, std::span<const Ca
     for (const Settings& settings : all) sign_run(wire, probe, *scorer, {settings, stream});
   };
   // Long enough for the rare decompositions of many variables.
-  sign_runs(600, std::array{Settings{}, auto_settings(probe)});
+  sign_runs(600, std::array{Settings{}, auto_settings()});
   // Drawn settings may decompose in each generation, at a cost of d³.
   const std::size_t count = probe.dimension <= 40 ? 18 : probe.dimension <= 150 ? 6 : 1;
   std::vector<Settings> drawn;

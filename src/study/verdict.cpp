@@ -101,7 +101,7 @@ std::string_view name_of(Contender contender) {
   return kNames.at(static_cast<std::size_t>(contender));
 }
 
-Advice advice_from(const Evidence& evidence, const Problem& problem) {
+Advice advice_from(const Evidence& evidence) {
   Advice advice{evidence.settings};
   if (evidence.own.tuned.empty()) {
     advice.note = "The tuned settings are the best so far, and are not validated yet.";
@@ -111,7 +111,7 @@ Advice advice_from(const Evidence& evidence, const Problem& problem) {
   const std::optional<Deficit> deficit = clearest_deficit(evidence);
   if (deficit && deficit->is_beyond_noise) {
     const bool defaults = defaults_beat_auto(evidence);
-    return {defaults ? Settings{} : auto_settings(problem),
+    return {defaults ? Settings{} : auto_settings(),
             defaults ? Contender::defaults : Contender::automatic, deficit->rival,
             fmt::format("The tuned settings lost to {}.", deficit->text)};
   }

@@ -52,6 +52,6 @@ struct Advice {
   Settings tuned = {};
 };
 
-Advice advice_from(const Evidence& evidence, const Problem& problem);
+Advice advice_from(const Evidence& evidence);
 
 }  // namespace cmatune

@@ -35,14 +35,6 @@ class Format1(ProgramTest):
         text = self.succeed("export", name, "--format", "csv", "--output", "-")
         return list(csv.DictReader(text.splitlines()))
 
-    def resumed(self, *words):
-        """A build that computes other bits must say so instead of going on."""
-        ending = self.call(*words)
-        if ending.returncode != 0:
-            self.assertRegex(ending.stderr, "numerics differ|replayed run differs")
-            self.skipTest("this build's numerics differ from the file's")
-        return ending.stdout
-
     def test_show(self):
         results = json.loads(self.succeed("show", "format_1.h5", "--json"))["results"]
         self.assertEqual([result["tuner"] for result in results], TUNERS)
@@ -120,7 +112,8 @@ class Format1(ProgramTest):
 
     def test_settings_for_export_and_minimize(self):
         self.export("toml", "--output", "tuned.toml")
-        exported = tomllib.loads((self.folder / "tuned.toml").read_text())
+        text = (self.folder / "tuned.toml").read_text()
+        exported = tomllib.loads(text)
         stored = tomllib.loads(self.best.attrs["best"])
         self.assertEqual({name: exported[name] for name in stored}, stored)
         words = ["minimize", "format_1.toml", "--settings"]
@@ -151,8 +144,23 @@ class Format1(ProgramTest):
             record["evaluations/value"][39] = -1e6
             x = list(record["evaluations/x"][39])
         words = ["format_1.toml", "--output", "format_1_minimize.h5", "--json"]
-        best = json.loads(self.resumed("minimize", *words))
+        best = json.loads(self.succeed("minimize", *words))
         self.assertEqual((best["x"], best["value"], best["found_at"]), (x, -1e6, 40))
+
+    def test_a_killed_minimize_goes_on_and_tries_the_start_that_it_had_skipped(self):
+        name = "format_1_model_killed.h5"
+        words = ["format_1_model.toml", "--output", name, "--json"]
+        best = json.loads(self.succeed("minimize", *words))
+        self.assertEqual((best["x"], best["found_at"]), ([1.01, 2], 27))
+        with h5py.File(self.folder / name) as record:
+            x = record["evaluations/x"][:]
+            values = record["evaluations/value"][:]
+        self.assertEqual(len(x), 60)
+        errors = (x - [1, 2]) ** 2 @ [1, 10] - values
+        self.assertLess(abs(errors).max(), 1e-12)
+        # Two recorded points show that the model is the same.
+        calls = (self.folder / "calls").read_text().splitlines()
+        self.assertEqual(len(calls), 60 - 26 + 2)
 
 
 if __name__ == "__main__":

@@ -115,7 +115,9 @@ TEST_F(Verdict, SettingsThatLostAreNotHandedOut) {
       succeed("cmatune show r.h5 --json").find(R"("use": "auto")") != std::string::npos;
   EXPECT_EQ(succeed(minimize + " --settings r.h5"),
             succeed(minimize + (use_auto ? " --settings auto" : " --settings default")));
-  EXPECT_NE(succeed(minimize + " --settings r.h5"), succeed(minimize + " --settings tuned.toml"));
+  EXPECT_EQ(succeed(minimize + " --settings r.h5"), succeed(minimize + " --settings tuned.toml"));
+  succeed("sed '1,/^# The tuned settings:/d; s/^# //' tuned.toml >lost.toml");
+  EXPECT_NE(succeed(minimize + " --settings r.h5"), succeed(minimize + " --settings lost.toml"));
 }
 
 TEST_F(Verdict, TheTargetsOfHeldOutInstancesAreStored) {

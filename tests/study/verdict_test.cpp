@@ -7,7 +7,6 @@ namespace {
 
 using testing::HasSubstr;
 
-const Problem kProblem{.dimension = 2, .budget = 100, .bbob = {{1}}};
 const Settings kTuned{.lambda = 9};
 
 FreshScores scores(double tuned, double defaults, double automatic) {
@@ -16,7 +15,7 @@ FreshScores scores(double tuned, double defaults, double automatic) {
 }
 
 Advice advice(const FreshScores& own, const FreshScores& held_out = {}) {
-  return advice_from({kTuned, own, held_out}, kProblem);
+  return advice_from({kTuned, own, held_out});
 }
 
 TEST(Advice, TunedSettingsStandUnlessTheyLoseByMoreThanNoise) {
@@ -27,7 +26,7 @@ TEST(Advice, TunedSettingsStandUnlessTheyLoseByMoreThanNoise) {
 }
 
 TEST(Advice, SettingsThatLostGiveWayToTheBetterRival) {
-  EXPECT_EQ(advice(scores(0.45, 0.4, 0.5)).settings, auto_settings(kProblem));
+  EXPECT_EQ(advice(scores(0.45, 0.4, 0.5)).settings, auto_settings());
   EXPECT_EQ(advice(scores(0.45, 0.4, 0.5)).lost_to, Contender::automatic);
   EXPECT_EQ(advice(scores(0.45, 0.5, 0.4)).lost_to, Contender::defaults);
   EXPECT_EQ(advice(scores(0.3, 0.5, 0.4)).settings, Settings{});

@@ -75,7 +75,7 @@ std::string tuned_settings_toml(StoredStudy& study, const Selection& selection) 
   } else if (evidence.flattered) {
     text += fmt::format("# {}\n", kUnconfirmed);
   }
-  const Advice advice = advice_from(evidence, selected.entry->problem);
+  const Advice advice = advice_from(evidence);
   if (!advice.note.empty()) text += fmt::format("# {}\n", advice.note);
   const std::string tuned = format_settings(tuned_settings(summary));
   if (!advice.lost_to) return text + tuned;
