@@ -148,7 +148,8 @@ Space read_space(const Field& table, int format) {
 
   Space space;
   if (const Field* base = table.find("base")) {
-    const std::array entries{paper_entries, format == 1 ? format_1_extended_entries : extended_entries, default_entries};
+    const std::array entries{
+        paper_entries, format == 1 ? format_1_extended_entries : extended_entries, default_entries};
     space.entries = entries[base->one_of({"paper", "extended", "default"})]();
   }
   for (const Field& field : table.children) {

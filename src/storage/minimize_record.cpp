@@ -12,7 +12,8 @@ constexpr int kRecordVersion = 2;
 
 int version_of(const hdf5::Group& file) {
   const int version = file.has("evaluations") ? file.integer_attribute("format_version") : 0;
-  if (version < 1 || version > kRecordVersion) throw hdf5::Error("it is of another kind or version");
+  if (version < 1 || version > kRecordVersion)
+    throw hdf5::Error("it is of another kind or version");
   return version;
 }
 

@@ -35,8 +35,7 @@ Advice tuned_settings_for(const std::filesystem::path& results, std::string_view
   const Summary& best = best_repetition(summaries);
   if (!best.answer)
     throw InputError(fmt::format("{} holds no tuned settings yet", results.string()));
-  Advice advice =
-      advice_from(evidence_in(opened, best, summaries.size()));
+  Advice advice = advice_from(evidence_in(opened, best, summaries.size()));
   advice.tuned = best.answer->settings;
   if (advice.lost_to) {
     advice.note += fmt::format(" The {} settings are used in their place.", name_of(advice.choice));

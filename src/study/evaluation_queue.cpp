@@ -50,7 +50,8 @@ std::optional<Task> EvaluationQueue::next_task() {
   std::vector<Evaluation*> evaluations(unsent_.begin(), end);
   unsent_.erase(unsent_.begin(), end);
   std::vector<double> points;
-  for (const Evaluation* one : evaluations) points.insert(points.end(), one->x.begin(), one->x.end());
+  for (const Evaluation* one : evaluations)
+    points.insert(points.end(), one->x.begin(), one->x.end());
   return Task{.request = encode(points),
               .done = [this, evaluations = std::move(evaluations)](std::string_view reply) {
                 take(evaluations, reply);

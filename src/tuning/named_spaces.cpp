@@ -64,12 +64,13 @@ std::vector<SpaceEntry> format_1_extended_entries() {
 }
 
 std::vector<SpaceEntry> extended_entries() {
-  return replaced(
-      format_1_extended_entries(),
-      {words_of("bound_correction", {"saturate", "uniform", "cotn", "toroidal", "mirror", "project"}),
-       every_choice_of("precision"), numbers_of("decoding", {0, 0.5, 1}), every_choice_of("retreat"),
-       numbers_of("stagnation", {0, 0.1, 0.3, 1}), numbers_of("bipop_cap", {0, 0.1, 0.5}),
-       every_choice_of("integers"), range_of("least_step", 0.1, 0.4), numbers_of("plateau", {0, 10, 30, 100})});
+  return replaced(format_1_extended_entries(),
+                  {words_of("bound_correction",
+                            {"saturate", "uniform", "cotn", "toroidal", "mirror", "project"}),
+                   every_choice_of("precision"), numbers_of("decoding", {0, 0.5, 1}),
+                   every_choice_of("retreat"), numbers_of("stagnation", {0, 0.1, 0.3, 1}),
+                   numbers_of("bipop_cap", {0, 0.1, 0.5}), every_choice_of("integers"),
+                   range_of("least_step", 0.1, 0.4), numbers_of("plateau", {0, 10, 30, 100})});
 }
 
 }  // namespace cmatune

@@ -33,7 +33,9 @@ struct Space {
   /// Those to which the user, and not the base, gave one value.
   std::vector<const Parameter*> fixed;
 
-  bool operator==(const Space& other) const { return entries == other.entries && first == other.first; }
+  bool operator==(const Space& other) const {
+    return entries == other.entries && first == other.first;
+  }
 };
 
 /// Whether the parameter has an effect and its `when` holds.

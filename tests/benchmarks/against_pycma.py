@@ -218,8 +218,10 @@ def main(program, count=15):
                 np.median([pycma(name, seed, centre) for seed in seeds])
                 for centre in (True, False)
             )
-            ratios.append(mine / theirs)
-            print(f"{name:40} {mine:8.0f} {theirs:8.0f} {ratios[-1]:6.2f}", flush=True)
+            ratio = mine / theirs
+            # Where only pycma fails, there is no ratio to take a mean of.
+            ratios += [ratio] if ratio > 0 else []
+            print(f"{name:40} {mine:8.0f} {theirs:8.0f} {ratio:6.2f}", flush=True)
         print(f"{'geometric mean':58} {np.exp(np.mean(np.log(ratios))):6.2f}\n")
 
 

@@ -33,11 +33,11 @@ void time_runs(benchmark::State& state, const std::optional<ObjectiveSource>& so
   count_evaluations(state, evaluations);
 }
 
-void time_ask_and_tell(benchmark::State& state) {
+void time_ask_and_tell(benchmark::State& state, const Settings& settings) {
   const Eigen::VectorXd upper = Eigen::VectorXd::Constant(state.range(), 5);
   double evaluations = 0;
   for (std::uint64_t seed = 1; state.KeepRunning(); ++seed) {
-    Optimizer optimizer(-upper, upper, {.seed = seed});
+    Optimizer optimizer(-upper, upper, {.settings = settings, .seed = seed});
     optimizer.minimize([](const Optimizer::Vector& x) { return x.squaredNorm(); }, 1e-8);
     evaluations += optimizer.evaluations();
   }
@@ -50,7 +50,12 @@ BENCHMARK_CAPTURE(time_runs, library, ObjectiveSource{Kind::library, {SPHERE_LIB
     ->UseRealTime();
 BENCHMARK_CAPTURE(time_runs, command, ObjectiveSource{Kind::command, {SPHERE_COMMAND}, "/"})
     ->UseRealTime();
-BENCHMARK(time_ask_and_tell)->Arg(2)->Arg(10)->Arg(40)->Arg(400);
+BENCHMARK_CAPTURE(time_ask_and_tell, plain, Settings{})->Arg(2)->Arg(10)->Arg(40)->Arg(400);
+BENCHMARK_CAPTURE(time_ask_and_tell, automatic, auto_settings())
+    ->Arg(2)
+    ->Arg(10)
+    ->Arg(40)
+    ->Arg(400);
 
 }  // namespace
 }  // namespace cmatune

@@ -23,27 +23,34 @@ constexpr double kRim = 0.03;
 template <class Dim>
 HWY_INLINE void project(const Real* from, int rows, Dim d, const Coordinate* coordinates, Real* x,
                         double rim = 0) {
-#pragma GCC unroll 2
-  for (int j = 0, size = d; j < size; ++j) {
+  Vector<Dim> lower;
+  Vector<Dim> upper;
+  for (int j = 0; j < d; ++j) {
     const Coordinate& c = coordinates[j];
     const double room =
         rim == 0 ? 0 : rim * 2 * kBound * c.unit + (c.levels > 0 ? spacing_of(c.levels) : 0);
-    const Real lower = c.lower - room;
-    const Real upper = c.upper + room;
-    for (int i = 0; i < rows; ++i) x[i * d + j] = clamp(from[i * d + j], lower, upper);
+    lower[j] = c.lower - room;
+    upper[j] = c.upper + room;
+  }
+  for (int i = 0; i < rows; ++i, from += d, x += d) {
+    for (int j = 0; j < d; ++j) x[j] = clamp(from[j], lower[j], upper[j]);
   }
 }
 
-/// Sets `population.repaired`, before the repair.
+/// Sets `population.repaired`, before the repair. Tells whether there is any point to repair.
 template <class Dim>
-HWY_INLINE void note_repairs(Population& population, Dim d, const Coordinate* coordinates) {
+HWY_INLINE bool note_repairs(Population& population, Dim d, const Coordinate* coordinates) {
   const Real* x = population.x.data();
-  Real* const repaired = population.repaired.at_least(population.rows);
-  for (int i = 0; i < population.rows; ++i, x += d) {
+  const int rows = population.rows;
+  Real* const repaired = population.repaired.at_least(rows);
+  Mask anywhere = no_lanes();
+  for (int i = 0; i < rows; ++i, x += d) {
     Mask outside = no_lanes();
     for (int j = 0; j < d; ++j) outside = outside | is_outside(x[j], coordinates[j]);
     repaired[i] = where(outside, 1);
+    anywhere = anywhere | outside;
   }
+  return any(anywhere);
 }
 
 /// Which entries lie outside is unpredictable, so they are first marked without branching.
@@ -75,7 +82,10 @@ HWY_INLINE void repair_each(Population& population, Dim d, const Coordinate* coo
 template <class Dim>
 HWY_INLINE void correct_bounds(const Settings& settings, Population& population, Dim d,
                                const Coordinate* coordinates, LaneRandom& random) {
-  if (withholds_negative_weights(settings)) note_repairs(population, d, coordinates);
+  if (withholds_negative_weights(settings)) {
+    population.any_repaired = note_repairs(population, d, coordinates);
+    if (!population.any_repaired) return;
+  }
   Real* const points = population.x.data();
   const auto repair = [&](auto rule) { repair_each(population, d, coordinates, rule); };
   switch (settings.bound_correction) {

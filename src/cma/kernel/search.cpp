@@ -60,7 +60,7 @@ class OneLaneSearch final : public Search {
 
   [[nodiscard]] std::vector<double> centre() const override {
     Vector<Dimension<0>> inside;
-    project(cma_.distribution().mean, 1, d_, spec_.region.coordinates.data(), inside);
+    project(cma_.distribution().mean, 1, Dimension<0>{d_}, spec_.region.coordinates.data(), inside);
     return {lanes(inside), lanes(inside) + d_};
   }
 

@@ -21,9 +21,9 @@ class Selector {
     elite_count_ = where(!only_lane(lane), elite_count_);
   }
 
-  HWY_INLINE void select_from(const Settings& settings, const Region& region, Population& population,
-                              const Distribution<Dim>& distribution, const Rates<Real>& rates,
-                              Selection<Dim>& selection) {
+  HWY_INLINE void select_from(const Settings& settings, const Region& region,
+                              Population& population, const Distribution<Dim>& distribution,
+                              const Rates<Real>& rates, Selection<Dim>& selection) {
     const Dim d = distribution.d;
     const int offspring = population.rows;
     const int elite_rows = settings.elitist ? largest(elite_count_) : 0;
@@ -61,7 +61,8 @@ class Selector {
     if (settings.step_size == StepSize::prior_xnes) {
       sort(population.log_sigma, kOne, selection.log_sigma);
     }
-    const bool withholds = withholds_negative_weights(settings);
+    const bool withholds =
+        withholds_negative_weights(settings) && (population.any_repaired || settings.elitist);
     if (withholds) sort(population.repaired, kOne, sorted_repaired_);
     if (settings.elitist) {
       elite_count_ = min(rates.mu, count);
@@ -73,8 +74,7 @@ class Selector {
     if (settings.integers == Integers::centering) {
       centre_parents(distribution, region, min(rates.mu, count), sorted_x_.data());
     }
-    weigh_steps(distribution, weighted, selection);
-    if (withholds) withhold_negative_weights(selection);
+    weigh_steps(distribution, weighted, withholds ? sorted_repaired_.data() : nullptr, selection);
   }
 
   /// Keeps the elites' own step sizes in line with a σ whose logarithm has fallen by `change`.
@@ -106,15 +106,9 @@ class Selector {
     return winners;
   }
 
-  HWY_INLINE void withhold_negative_weights(Selection<Dim>& selection) const {
-    Real* const weights = selection.weights.data();
-    for (int rank = 0; rank < selection.rows; ++rank) {
-      weights[rank] = select(sorted_repaired_[rank] > 0, max(weights[rank], 0), weights[rank]);
-    }
-  }
-
+  /// Ranks that are `repaired`, if that is given, get no negative weight.
   HWY_INLINE void weigh_steps(const Distribution<Dim>& distribution, Real weighted,
-                              Selection<Dim>& selection) {
+                              const Real* repaired, Selection<Dim>& selection) {
     const Dim d = distribution.d;
     const int ranks = selection.rows;
     Vector<Dim> mean;
@@ -131,8 +125,10 @@ class Selector {
     Real* y = selection.y.at_least(ranks * d);
     for (int rank = 0; rank < ranks; ++rank, weighted -= 1, x += d, y += d) {
       const Mask real = weighted > 0;
-      const Real weight = weights[rank] = where(real, by_rank[rank]);
+      const Real weight = where(real, by_rank[rank]);
       const Real parent_weight = max(weight, 0);
+      weights[rank] =
+          repaired == nullptr ? weight : select(repaired[rank] > 0, parent_weight, weight);
       for (int j = 0; j < d; ++j) {
         const Real yj = y[j] = where(real, (x[j] - mean[j]) * inverse_reach[j]);
         step[j] = fma(parent_weight, yj, step[j]);

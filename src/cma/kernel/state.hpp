@@ -36,10 +36,11 @@ struct Distribution {
 /// A generation's offspring. Selection appends the elites.
 struct Population {
   Real count = 0;
-  int rows = 0;         ///< The largest count.
-  RealArray x;          ///< [point][coordinate]
-  RealArray drawn;      ///< Under `project`, x before it was moved into the box.
-  RealArray repaired;   ///< 1 or 0 for each point, if `withholds_negative_weights`.
+  int rows = 0;        ///< The largest count.
+  RealArray x;         ///< [point][coordinate]
+  RealArray drawn;     ///< Under `project`, x before it was moved into the box.
+  RealArray repaired;  ///< 1 or 0 for each point, if `withholds_negative_weights`.
+  bool any_repaired = false;
   RealArray values;     ///< +∞ for a value that is not finite, kPadding for padding.
   RealArray log_sigma;  ///< Each point's own step size, under the prior-xNES rule.
 };
