@@ -262,7 +262,7 @@ TEST(Noise, AnExactObjectiveRepeatsFewPoints) {
   });
   EXPECT_FALSE(found.best.standard_error);
   std::ranges::sort(points);
-  EXPECT_EQ(std::ranges::unique(points).size(), 4);
+  EXPECT_EQ(points.end() - std::unique(points.begin(), points.end()), 4);
 }
 
 }  // namespace

@@ -130,7 +130,7 @@ TEST(Dispatcher, UsesAWorkerAgainOnceItAnswers) {
       return worker == 1 && now > 0.005 && now < 0.6;
     };
     simulation.run();
-    EXPECT_NEAR(simulation.replies[1], (20 * 18 - 60) / 2, 10);
+    EXPECT_NEAR(simulation.replies[1], (20 * 18 - 60) / 2.0, 10);
   }
 }
 
