@@ -12,7 +12,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr const char* kTune = "cmatune tune e.toml --output r.h5";
+constexpr const char* kTuneTrials = "cmatune tune e.toml --output r.h5";
 
 class Verdict : public ObjectiveTest {
  protected:
@@ -48,7 +48,7 @@ TEST_F(Verdict, WithoutATrueGainTuningSeldomHelps) {
                  fmt::format("evaluations = 1\nvalidations = 5\nrepetitions = {}\n"
                              "[space]\nfirst = [{{}}]",
                              repetitions));
-    succeed("rm -f r.h5 && " + std::string(kTune) + " >summary");
+    succeed("rm -f r.h5 && " + std::string(kTuneTrials) + " >summary");
     EXPECT_EQ(succeed("grep -c 'validated AUC' summary"), keys.empty() ? "500\n" : "1000\n");
     return std::stoi(succeed("grep 'Tuning helped' summary | wc -l"));
   };
@@ -65,7 +65,7 @@ TEST_F(Verdict, FiguresThatStandTogetherAddUp) {
                  fmt::format("evaluations = 20\nvalidations = 5\ntuners = ['cmawm', 'random']\n"
                              "repetitions = {}",
                              repetitions));
-    const std::string text = succeed("rm -f r.h5 && " + std::string(kTune));
+    const std::string text = succeed("rm -f r.h5 && " + std::string(kTuneTrials));
     EXPECT_EQ(
         expect_differences(text, R"(validated AUC +(\S+)\s+default AUC +(\S+)\s+gain +(\S+))"), 12);
     EXPECT_EQ(
@@ -107,7 +107,7 @@ TEST_F(Verdict, TheHeadlineIsTheConfirmationsAndFollowsTheWinner) {
 
 TEST_F(Verdict, SettingsThatLostAreNotHandedOut) {
   write_experiment("evaluations = 5\n[space]\nsigma0 = 1e-9\nthreshold = false\ncs = 1e-9");
-  EXPECT_THAT(succeed(kTune), HasSubstr("The tuned settings lost to the"));
+  EXPECT_THAT(succeed(kTuneTrials), HasSubstr("The tuned settings lost to the"));
   succeed("cmatune export r.h5 --format toml --output tuned.toml");
   EXPECT_THAT(folder_.read("tuned.toml"), HasSubstr("# The tuned settings lost to the"));
   const std::string minimize = "cmatune minimize e.toml --json";
