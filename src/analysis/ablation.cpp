@@ -10,28 +10,30 @@ namespace {
 
 using Parameters = std::vector<const Parameter*>;
 
-Parameters changed_parameters(const Settings& tuned) {
+Parameters changed_parameters(const Space& space, const Configuration& tuned) {
   Parameters changed;
-  for (const Parameter& parameter : parameters()) {
-    if (parameter.get(tuned) != parameter.get({})) changed.push_back(&parameter);
+  for (const SpaceEntry& entry : space.entries) {
+    if (tuned.change(entry.domain.parameter->index)) changed.push_back(entry.domain.parameter);
   }
   return changed;
 }
 
-Settings with_value_of(const Settings& source, const Parameter& parameter, Settings settings) {
-  parameter.set(settings, parameter.get(source));
-  return settings;
+Configuration with_value_of(const Configuration& source, const Parameter& parameter,
+                            Configuration configuration) {
+  parameter.set(configuration, parameter.get(source));
+  return configuration;
 }
 
 /// Choosing takes time with the square of the number of changes, and a near miss does no harm.
 int choosing_scores(int scores) { return std::max(1, scores / 5); }
 
 /// [settings][score]. All settings share their streams, which steadies their differences.
-std::vector<std::vector<double>> score_each(std::span<const Settings> all, Stream stream,
+std::vector<std::vector<double>> score_each(std::span<const Configuration> all, Stream stream,
                                             int scores, int runs, const AucSource& source) {
   std::vector<Request> requests;
-  for (const Settings& settings : all) {
-    for (int i = 0; i < scores; ++i) requests.push_back({settings, stream.child(i), {0, runs}});
+  for (const Configuration& configuration : all) {
+    for (int i = 0; i < scores; ++i)
+      requests.push_back({configuration, stream.child(i), {0, runs}});
   }
   const std::vector<double> aucs = source(std::move(requests));
   std::vector<std::vector<double>> each;
@@ -41,16 +43,16 @@ std::vector<std::vector<double>> score_each(std::span<const Settings> all, Strea
   return each;
 }
 
-Parameters greedy_order(const Settings& tuned, Stream stream, int scores, int runs,
-                        const AucSource& source) {
-  Parameters order = changed_parameters(tuned);
-  Settings current;
+Parameters greedy_order(const Space& space, const Configuration& tuned, Stream stream, int scores,
+                        int runs, const AucSource& source) {
+  Parameters order = changed_parameters(space, tuned);
+  Configuration current;
   for (std::size_t done = 0; done + 1 < order.size(); ++done) {
-    // A change that the CMA-ES would still ignore waits for the one that it depends on.
+    // A change that the target would still ignore waits for the one that it depends on.
     const auto waiting =
         std::stable_partition(order.begin() + done, order.end(),
                               [&](const Parameter* next) { return has_effect(*next, current); });
-    std::vector<Settings> options;
+    std::vector<Configuration> options;
     for (auto next = order.begin() + done; next != waiting; ++next) {
       options.push_back(with_value_of(tuned, **next, current));
     }
@@ -68,11 +70,12 @@ Parameters greedy_order(const Settings& tuned, Stream stream, int scores, int ru
 
 }  // namespace
 
-Ablation ablate(const Settings& tuned, Stream stream, int scores, int runs, const AucSource& aucs) {
+Ablation ablate(const Space& space, const Configuration& tuned, Stream stream, int scores, int runs,
+                const AucSource& aucs) {
   const Parameters order =
-      greedy_order(tuned, stream.child("choice"), choosing_scores(scores), runs, aucs);
+      greedy_order(space, tuned, stream.child("choice"), choosing_scores(scores), runs, aucs);
   // The path, from the defaults to the tuned settings, then those with one change undone.
-  std::vector<Settings> all(1);
+  std::vector<Configuration> all(1);
   for (const Parameter* parameter : order)
     all.push_back(with_value_of(tuned, *parameter, all.back()));
   for (const Parameter* parameter : order) all.push_back(with_value_of({}, *parameter, tuned));
@@ -90,24 +93,27 @@ Ablation ablate(const Settings& tuned, Stream stream, int scores, int runs, cons
   return ablation;
 }
 
-Ablation ablate(const Experiment& experiment, const Summary& summary, int scores,
-                Rerunner& rerunner) {
+Ablation ablate(const StoredStudy& study, const Summary& summary, int scores, Pool& pool) {
+  const Experiment& experiment = study.experiment();
   const Stream stream = phase_stream(experiment, summary.id, Phase::validation).child("ablation");
-  const int runs = runs_per_candidate(problem_of(experiment, summary.id).problem);
-  return ablate(tuned_settings(summary), stream, scores, runs, [&](std::vector<Request> requests) {
-    std::vector<double> aucs;
-    for (const Outcome& outcome : rerunner.score(summary.id, std::move(requests))) {
-      aucs.push_back(outcome.score.auc);
-    }
-    return aucs;
-  });
+  const int runs = problem_of(experiment, summary.id).own->runs_per_candidate();
+  return ablate(
+      experiment.space, tuned_configuration(summary), stream, scores, runs,
+      [&](std::vector<Request> requests) {
+        std::vector<double> aucs;
+        for (const Outcome& outcome : rerun(study, pool, summary.id, std::move(requests))) {
+          aucs.push_back(outcome.score.value);
+        }
+        return aucs;
+      });
 }
 
 std::int64_t ablation_runs(const Experiment& experiment, const Summary& summary, int scores) {
-  const std::int64_t changes = std::ssize(changed_parameters(tuned_settings(summary)));
+  const std::int64_t changes =
+      std::ssize(changed_parameters(experiment.space, tuned_configuration(summary)));
   const std::int64_t options = std::max<std::int64_t>(changes * (changes + 1) / 2 - 1, 0);
   return (options * choosing_scores(scores) + (2 * changes + 1) * scores) *
-         runs_per_candidate(problem_of(experiment, summary.id).problem);
+         problem_of(experiment, summary.id).own->runs_per_candidate();
 }
 
 }  // namespace cmatune

@@ -8,7 +8,7 @@
 
 #include "analysis/rerun.hpp"
 #include "base/statistics.hpp"
-#include "cma/parameters.hpp"
+#include "space/schema.hpp"
 
 namespace cmatune {
 
@@ -36,11 +36,11 @@ using AucSource = std::function<std::vector<double>(std::vector<Request>)>;
 
 /// The order is chosen on some children of `stream`, and measured on others, so that no AUC gains
 /// from having been the luckiest. `scores` is 2 or more, of `runs` runs each.
-Ablation ablate(const Settings& tuned, Stream stream, int scores, int runs, const AucSource& aucs);
+Ablation ablate(const Space& space, const Configuration& tuned, Stream stream, int scores, int runs,
+                const AucSource& aucs);
 
 /// Of a repetition that has an answer, on streams that its tuning and validation never used.
-Ablation ablate(const Experiment& experiment, const Summary& summary, int scores,
-                Rerunner& rerunner);
+Ablation ablate(const StoredStudy& study, const Summary& summary, int scores, Pool& pool);
 
 /// The most inner runs that takes.
 std::int64_t ablation_runs(const Experiment& experiment, const Summary& summary, int scores);

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "study/hitting_times.hpp"
 #include "study/plan.hpp"
 #include "study/validation.hpp"
+#include "target/hitting_times.hpp"
 
 namespace cmatune {
 namespace {
@@ -14,10 +14,10 @@ int ecdf_validations(const Experiment& experiment) { return std::min(experiment.
 
 }  // namespace
 
-Ecdf::Ecdf(const Problem& problem) : targets_(target_count(problem)) {
+Ecdf::Ecdf(const CaseSet& cases) : targets_(cases.targets) {
   constexpr double kSteps = 160;
   for (int step = 0; step <= kSteps; ++step) {
-    const double count = std::round(std::pow(problem.budget, step / kSteps));
+    const double count = std::round(std::pow(cases.budget, step / kSteps));
     if (evaluations_.empty() || count > evaluations_.back()) evaluations_.push_back(count);
   }
   hits_.resize(evaluations_.size());
@@ -39,47 +39,47 @@ std::vector<double> Ecdf::shares() const {
   return shares;
 }
 
-EcdfPair validation_ecdfs(const Experiment& experiment, const Summary& summary,
-                          Rerunner& rerunner) {
+EcdfPair validation_ecdfs(const StoredStudy& study, const Summary& summary, Pool& pool) {
+  const Experiment& experiment = study.experiment();
   const TuningProblem& entry = problem_of(experiment, summary.id);
-  const std::vector<Candidate> candidates =
-      validation_candidates(entry, tuned_settings(summary), experiment.validations);
+  const std::vector<Trial> trials =
+      validation_trials(experiment, entry, tuned_configuration(summary));
   const Stream stream = phase_stream(experiment, summary.id, Phase::validation);
   std::vector<Request> requests;
   for (int i = 0; i < ecdf_validations(experiment); ++i) {
-    requests.push_back(request_for(stream, candidates[i]));
-    requests.push_back(request_for(stream, candidates[experiment.validations + i]));
+    requests.push_back(request_for(stream, trials[i].candidate));
+    requests.push_back(request_for(stream, trials[experiment.validations + i].candidate));
   }
-  const std::vector<Outcome> outcomes = rerunner.score(summary.id, std::move(requests), true);
-  EcdfPair pair{Ecdf(entry.problem), Ecdf(entry.problem)};
+  const std::vector<Outcome> outcomes = rerun(study, pool, summary.id, std::move(requests), true);
+  EcdfPair pair{Ecdf(*entry.own), Ecdf(*entry.own)};
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     (i % 2 == 0 ? pair.tuned : pair.defaults)
-        .add(unpack_hitting_times(entry.problem, outcomes[i].trace.hitting_times));
+        .add(unpack_hitting_times(*entry.own, outcomes[i].trace.hitting_times));
   }
   return pair;
 }
 
 std::int64_t ecdf_runs(const Experiment& experiment, const Summary& summary) {
   return std::int64_t{2} * ecdf_validations(experiment) *
-         runs_per_candidate(problem_of(experiment, summary.id).problem);
+         problem_of(experiment, summary.id).own->runs_per_candidate();
 }
 
 EcdfPair stored_ecdfs(StoredStudy& study, const Summary& summary) {
   constexpr std::size_t kMostRows = 200;
   const std::vector<Row> rows = study.read(summary).rows;
-  const Settings& tuned = tuned_settings(summary);
+  const Configuration& tuned = tuned_configuration(summary);
   std::vector<std::int64_t> matching;
   for (std::int64_t i = 0; i < std::ssize(rows) && matching.size() < kMostRows; ++i) {
-    const Settings& settings = rows[i].candidate.settings;
-    if (settings == tuned || settings == Settings{}) matching.push_back(i);
+    const Configuration& configuration = rows[i].candidate.configuration;
+    if (configuration == tuned || configuration == Configuration{}) matching.push_back(i);
   }
-  const Problem& problem = problem_of(study.experiment(), summary.id).problem;
-  EcdfPair pair{Ecdf(problem), Ecdf(problem)};
+  const CaseSet& cases = *problem_of(study.experiment(), summary.id).own;
+  EcdfPair pair{Ecdf(cases), Ecdf(cases)};
   const auto times = study.hitting_times(summary, matching);
   for (std::size_t i = 0; i < times.size(); ++i) {
-    const Settings& settings = rows[matching[i]].candidate.settings;
-    if (settings == tuned) pair.tuned.add(times[i]);
-    if (settings == Settings{}) pair.defaults.add(times[i]);
+    const Configuration& configuration = rows[matching[i]].candidate.configuration;
+    if (configuration == tuned) pair.tuned.add(times[i]);
+    if (configuration == Configuration{}) pair.defaults.add(times[i]);
   }
   return pair;
 }

@@ -11,7 +11,7 @@ namespace cmatune {
 
 class Ecdf {
  public:
-  explicit Ecdf(const Problem& problem);
+  explicit Ecdf(const CaseSet& cases);
 
   /// `times` is [run][target]; 0 = never hit.
   void add(std::span<const std::uint32_t> times);
@@ -35,7 +35,7 @@ struct EcdfPair {
 };
 
 /// From the first of the repetition's validation runs, which are made again.
-EcdfPair validation_ecdfs(const Experiment& experiment, const Summary& summary, Rerunner& rerunner);
+EcdfPair validation_ecdfs(const StoredStudy& study, const Summary& summary, Pool& pool);
 
 /// How many inner runs that takes.
 std::int64_t ecdf_runs(const Experiment& experiment, const Summary& summary);

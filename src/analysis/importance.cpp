@@ -78,13 +78,13 @@ std::optional<Importance> importance_of(const Space& space, std::span<const Row>
   Examples training;
   Examples checking;
   for (const Row& row : rows) {
-    const auto point = coordinates.point_of(row.candidate.settings);
+    const auto point = coordinates.point_of(row.candidate.configuration);
     if (!point) continue;
     Examples& examples = random.uniform() < kHeldBack ? checking : training;
     for (int i = 0; i < features.size(); ++i) {
       examples.points.push_back(features.code_at(i, (*point)[i]));
     }
-    examples.aucs.push_back(row.score.auc);
+    examples.aucs.push_back(row.score.value);
   }
   if (training.aucs.size() < kFewestModelRows || checking.aucs.empty()) return {};
   if (std::ranges::min(training.aucs) == std::ranges::max(training.aucs)) return {};

@@ -11,7 +11,6 @@
 #include <utility>
 
 #include "cmatune/error.hpp"
-#include "storage/output.hpp"
 
 namespace cmatune {
 namespace {
@@ -80,21 +79,13 @@ OutputFile::OutputFile(OutputPath target) : target_(std::move(target)) {
   check_folder_is_writable(target_.path);
 }
 
-OutputFile::~OutputFile() {
-  if (partial_) unlink(partial_->path().c_str());
-}
-
 // Not before it is needed, so that interrupting the work leaves nothing behind.
 const File& OutputFile::partial() {
   if (!hold_) hold_.emplace();
   hold_->check();
-  if (!partial_) {
-    const fs::path path = fmt::format("{}.{}.partial", target_.path.string(), getpid());
-    // In a container, a command that was killed had this very process id.
-    unlink(path.c_str());
-    partial_.emplace(path, O_WRONLY | O_CREAT | O_EXCL);
-  }
-  return *partial_;
+  if (!partial_)
+    partial_.emplace(fmt::format("{}.{}.partial", target_.path.string(), getpid()), target_.path);
+  return partial_->file();
 }
 
 void OutputFile::write(std::string_view text) {
@@ -108,11 +99,9 @@ void OutputFile::write(std::string_view text) {
 
 void OutputFile::commit() {
   if (target_.path == "-") return;
-  partial().sync();
+  partial();
   // It may have appeared during the work.
-  check_file_target(target_);
-  fs::rename(partial().path(), target_.path);
-  partial_.reset();
+  partial_->commit([&] { check_file_target(target_); });
 }
 
 OutputFolder::OutputFolder(OutputPath target) : target_(std::move(target)) {

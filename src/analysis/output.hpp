@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/file.hpp"
+#include "storage/partial_file.hpp"
 
 namespace cmatune {
 
@@ -33,14 +33,11 @@ class InterruptionHold {
   sigset_t earlier_mask_{};
 };
 
-/// Made before the work, so that a bad path is an InputError at once.
+/// Made before the work, so that a bad path is an InputError at once. Without `commit` it leaves
+/// nothing behind.
 class OutputFile {
  public:
   explicit OutputFile(OutputPath target);
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
-  /// Without `commit`, leaves nothing behind. Ctrl-C and TERM wait for this.
-  ~OutputFile();
 
   void write(std::string_view text);
   void commit();
@@ -49,9 +46,9 @@ class OutputFile {
   const File& partial();
 
   OutputPath target_;
-  std::optional<File> partial_;
-  std::uint64_t size_ = 0;
   std::optional<InterruptionHold> hold_;
+  std::optional<PartialFile> partial_;
+  std::uint64_t size_ = 0;
 };
 
 struct FolderFile {

@@ -46,7 +46,7 @@ std::vector<double> best_observed(std::span<const Row> rows, std::int64_t total,
   for (const Row& row : rows) {
     spent += row.candidate.runs.count;
     while (point < points && (point + 1) * total < spent * points) curve[point++] = best;
-    best = std::fmax(best, row.score.auc);
+    best = std::fmax(best, row.score.value);
   }
   if (point < points) curve[point] = best;
   return curve;
@@ -55,7 +55,7 @@ std::vector<double> best_observed(std::span<const Row> rows, std::int64_t total,
 std::vector<double> mean_observed(std::span<const Row> rows, std::int64_t total, int points) {
   std::vector<RunMean> parts(points);
   spread_over_parts(rows, total, points, [&](const Row& row, std::int64_t part, double runs) {
-    parts[part].add(row.score.auc, runs);
+    parts[part].add(row.score.value, runs);
   });
   std::vector<double> curve(points);
   std::ranges::transform(parts, curve.begin(), &RunMean::mean);
@@ -71,9 +71,9 @@ Occupancy occupancy(std::span<const Row> rows, const Space& space, const Axis& a
   for (const Row& row : rows) total += row.candidate.runs.count;
   const Parameter& parameter = *axis.domain().parameter;
   spread_over_parts(rows, total, periods, [&](const Row& row, std::int64_t period, double runs) {
-    const Settings& settings = row.candidate.settings;
-    const Value value = parameter.get(settings);
-    if (!axis.domain().contains(value) || !is_active(space, parameter, settings)) return;
+    const Configuration& configuration = row.candidate.configuration;
+    const Value value = parameter.get(configuration);
+    if (!axis.domain().contains(value) || !is_active(space, parameter, configuration)) return;
     const int band = std::min<int>(band_position(result, axis, value), result.bands - 1);
     result.shares[period][band] += runs * periods / total;
   });

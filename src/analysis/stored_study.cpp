@@ -9,12 +9,11 @@
 
 #include "base/text.hpp"
 #include "cmatune/error.hpp"
-#include "storage/tuned_settings.hpp"
+#include "storage/advice.hpp"
 #include "study/confirmation.hpp"
-#include "study/hitting_times.hpp"
-#include "study/pilot.hpp"
 #include "study/plan.hpp"
 #include "study/witnesses.hpp"
+#include "target/hitting_times.hpp"
 
 namespace cmatune {
 
@@ -22,17 +21,12 @@ StoredStudy::StoredStudy(std::filesystem::path path,
                          const std::optional<std::filesystem::path>& objective_folder,
                          bool same_objective)
     : path_(std::move(path)),
-      origin_(objective_folder ? *objective_folder / path_.filename() : path_),
-      results_(path_),
-      experiment_(
-          parse_experiment(results_.experiment().text, origin_, results_.experiment().format)),
-      checked_(experiment_.problems.size(), same_objective) {
-  apply_pilot(experiment_, results_.overview().pilot.runs);
-}
+      results_(path_, objective_folder ? *objective_folder / path_.filename() : path_),
+      checked_(experiment().problems.size(), same_objective) {}
 
 void StoredStudy::check_objective(int problem) const {
   if (checked_[problem]) return;
-  require_same_objective(experiment_.problems[problem], results_.overview().pilot.witnesses,
+  require_same_objective(experiment().problems[problem], results_.overview().pilot.witnesses,
                          path_.string());
   checked_[problem] = true;
 }
@@ -74,8 +68,7 @@ const Summary& StoredStudy::tuned_repetition(const Selection& selection) const {
   const Summary* const best = best_of(select(selection).front().summaries);
   if (best != nullptr) return *best;
   throw InputError(fmt::format("{} holds no tuned settings for {} yet: no generation has ended",
-                               path_.string(),
-                               in_quotes(experiment().problems[problem].problem.name)));
+                               path_.string(), in_quotes(experiment().problems[problem].name)));
 }
 
 Evidence StoredStudy::evidence(const Summaries& summaries) {
@@ -84,7 +77,7 @@ Evidence StoredStudy::evidence(const Summaries& summaries) {
 
 std::vector<std::vector<std::uint32_t>> StoredStudy::hitting_times(
     const Summary& summary, std::span<const std::int64_t> rows) {
-  const Problem& problem = problem_of(experiment(), summary.id).problem;
+  const CaseSet& cases = *problem_of(experiment(), summary.id).own;
   std::vector<std::vector<std::uint32_t>> times;
   results_.visit_traces(summary, [&](std::int64_t row, const Trace& trace) {
     const auto place = std::ranges::lower_bound(rows, row);
@@ -92,13 +85,13 @@ std::vector<std::vector<std::uint32_t>> StoredStudy::hitting_times(
     times.resize(rows.size());
     std::vector<std::uint32_t>& of_row = times[place - rows.begin()];
     try {
-      of_row = unpack_hitting_times(problem, trace.hitting_times);
+      of_row = unpack_hitting_times(cases, trace.hitting_times);
     } catch (const DecodeError&) {
       throw InputError(fmt::format(
           "{} is damaged: the hitting times of {} on {} cannot be unpacked", path_.string(),
-          origin_text(experiment_, summary), in_quotes(summary.id.problem)));
+          origin_text(experiment(), summary), in_quotes(summary.id.problem)));
     }
-    of_row.resize(trace.run_auc.size() * target_count(problem));
+    of_row.resize(trace.run_values.size() * cases.targets);
   });
   return times;
 }
@@ -109,11 +102,6 @@ const Summary* best_of(const Summaries& summaries) {
   for (const Summary* summary : summaries) copies.push_back(*summary);
   const Summary& best = best_repetition(copies);
   return best.answer ? summaries[&best - copies.data()] : nullptr;
-}
-
-const Settings& tuned_settings(const Summary& summary) {
-  if (!summary.answer) throw std::logic_error("the repetition has no answer");
-  return summary.answer->settings;
 }
 
 std::string origin_text(const Experiment& experiment, const Summary& summary) {

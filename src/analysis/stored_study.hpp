@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "storage/results.hpp"
+#include "study/confirmation.hpp"
 #include "study/verdict.hpp"
 
 namespace cmatune {
@@ -37,9 +38,7 @@ class StoredStudy {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] const Results& results() const { return results_; }
-  [[nodiscard]] const Experiment& experiment() const { return experiment_; }
-  /// What `parse_experiment` was told that the experiment's file is.
-  [[nodiscard]] const std::filesystem::path& origin() const { return origin_; }
+  [[nodiscard]] const Experiment& experiment() const { return results_.experiment(); }
 
   /// Throws InputError, with what the file holds, if a name or a number is not in it.
   [[nodiscard]] std::vector<ProblemSelection> select(const Selection& selection) const;
@@ -64,17 +63,12 @@ class StoredStudy {
 
  private:
   std::filesystem::path path_;
-  std::filesystem::path origin_;
   Results results_;
-  Experiment experiment_;
   mutable std::vector<bool> checked_;  ///< By problem.
 };
 
 /// The one that `show` and `minimize` would choose among these. Null if none has an answer yet.
 const Summary* best_of(const Summaries& summaries);
-
-/// Of a repetition that has an answer.
-const Settings& tuned_settings(const Summary& summary);
 
 /// As in "cmawm, repetition 3".
 std::string origin_text(const Experiment& experiment, const Summary& summary);

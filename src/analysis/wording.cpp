@@ -10,28 +10,6 @@ namespace {
 
 constexpr double kPrintedSteps = 1e4;
 
-/// BBOB's last target is the optimum. A user's may be far from it.
-std::string targets_remark(const Evidence& evidence, const Problem& problem) {
-  if (!problem.user || !has_goals(problem)) return "";
-  const double auc = mean(evidence.own.tuned);
-  if (auc == 0) return "No run hit a target, so there was nothing to tune on: give easier targets.";
-  if (evidence.solved == 0) return "";
-  const bool is_piloted = problem.user->needs_pilot();
-  if (auc == 1 && mean(evidence.own.defaults) == 1) {
-    return fmt::format("Every run hit all targets at once, so there was nothing to tune on: {}.",
-                       is_piloted ? "the pilot never improved on a first value"
-                                  : "give harder targets, or neither targets nor optimum");
-  }
-  const Goal goal = goal_of(problem, 0);
-  return fmt::format(
-      "{:.3g}% of the tuned runs passed the last target, which is {} on instance {}. {}",
-      100 * evidence.solved, sign_of(problem) * (goal.offset + goal.targets.back()),
-      instance_of(problem, 0),
-      is_piloted ? "The pilot found nothing clearly better; if you know of a better value, give it "
-                   "as optimum."
-                 : "If better values matter to you, give harder targets.");
-}
-
 }  // namespace
 
 double as_printed(double auc) { return std::round(auc * kPrintedSteps) / kPrintedSteps; }
@@ -47,25 +25,31 @@ PrintedGain printed_gain(std::span<const double> tuned, std::span<const double> 
           {gain, std::min(exact.low, gain), std::max(exact.high, gain)}};
 }
 
-std::vector<std::string> remarks_on(const Evidence& evidence, const Problem& problem) {
+std::vector<std::string> remarks_on(const Evidence& evidence, const Target& target,
+                                    const CaseSet& cases) {
   if (evidence.own.tuned.empty()) return {};
-  Advice advice = advice_from(evidence);
+  Advice advice = advice_from(evidence, target);
   if (advice.lost_to) {
     advice.note +=
         fmt::format(" Given these results, minimize uses the {} settings.", name_of(advice.choice));
   }
-  std::vector<std::string> remarks{advice.note, targets_remark(evidence, problem)};
+  std::vector<std::string> remarks{
+      advice.note, cases.remark({.value = mean(evidence.own.tuned), .solved = evidence.own.solved},
+                                mean(evidence.own.defaults))};
   std::erase(remarks, "");
   return remarks;
 }
 
-std::vector<const Parameter*> parameters_to_show(const Space& space, const Settings& settings) {
+std::vector<const Parameter*> parameters_to_show(const Space& space,
+                                                 const Configuration& configuration) {
   const std::vector<const Parameter*> tuned = tuned_parameters(space);
   std::vector<const Parameter*> shown;
-  for (const Parameter& parameter : parameters()) {
+  for (const SpaceEntry& entry : space.entries) {
+    const Parameter& parameter = *entry.domain.parameter;
     const bool was_chosen =
-        std::ranges::count(tuned, &parameter) > 0 && is_active(space, parameter, settings);
-    if (was_chosen || parameter.get(settings) != parameter.get({})) shown.push_back(&parameter);
+        std::ranges::count(tuned, &parameter) > 0 && is_active(space, parameter, configuration);
+    if (was_chosen || parameter.get(configuration) != parameter.default_value)
+      shown.push_back(&parameter);
   }
   return shown;
 }

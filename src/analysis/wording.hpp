@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "base/statistics.hpp"
-#include "cma/parameters.hpp"
+#include "space/schema.hpp"
+#include "space/space.hpp"
 #include "study/verdict.hpp"
-#include "tuning/space.hpp"
 
 namespace cmatune {
 
@@ -32,10 +32,12 @@ constexpr std::string_view kUnconfirmed =
     "The best of several validations is partly luck, and no fresh runs have confirmed it.";
 
 /// Sentences on settings that lost or may have, and on targets that hide gains. Often empty.
-std::vector<std::string> remarks_on(const Evidence& evidence, const Problem& problem);
+std::vector<std::string> remarks_on(const Evidence& evidence, const Target& target,
+                                    const CaseSet& cases);
 
 /// Those that were tuned and have an effect, and any others that are not at their default.
-std::vector<const Parameter*> parameters_to_show(const Space& space, const Settings& settings);
+std::vector<const Parameter*> parameters_to_show(const Space& space,
+                                                 const Configuration& configuration);
 
 /// With so many digits at most.
 std::string short_value(const Parameter& parameter, Value value, int digits = 4);

@@ -1,1 +1,4 @@
-cmatune_part(base SOURCES statistics.cpp text.cpp PUBLIC fmt::fmt PRIVATE Boost::headers)
+cmatune_part(base
+  SOURCES statistics.cpp text.cpp units.cpp
+  PUBLIC fmt::fmt
+  PRIVATE Boost::headers)

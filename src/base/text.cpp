@@ -49,4 +49,21 @@ std::string in_quotes(std::string_view text) {
   return fmt::format("{:?}{}", text.substr(0, kLongest), text.size() > kLongest ? "..." : "");
 }
 
+std::string capitalised(std::string_view text) {
+  std::string result(text);
+  if (!text.empty())
+    result[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  return result;
+}
+
+std::string describe_numbers(std::span<const int> numbers) {
+  std::string text;
+  for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
+    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
+    text += fmt::format("{}{}", first == 0 ? "" : ",", numbers[first]);
+    if (last > first) text += fmt::format("-{}", numbers[last]);
+  }
+  return text;
+}
+
 }  // namespace cmatune

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -21,5 +22,10 @@ std::optional<std::int64_t> parse_whole(std::string_view text);
 
 /// A user's text for a message: in quotes, control characters escaped, shortened if long.
 std::string in_quotes(std::string_view text);
+
+std::string capitalised(std::string_view text);
+
+/// Sorted numbers as a list with ranges, as in "1,3,7-9".
+std::string describe_numbers(std::span<const int> numbers);
 
 }  // namespace cmatune

@@ -18,11 +18,10 @@ cmatune_part(cli
     summary_text.cpp
     tune.cpp
     tuner_tables.cpp
-    units.cpp
   PUBLIC
-    cmatune_analysis
+    cmatune_minimize
     cmatune_mpi
-    cmatune_storage
+    cmatune_replay
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(cmatune_cli PRIVATE CMATUNE_VERSION="${PROJECT_VERSION}")
 # It runs once, for microseconds, and takes twice as long to compile with optimisation.

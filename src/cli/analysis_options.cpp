@@ -1,7 +1,6 @@
 #include "cli/analysis_options.hpp"
 
-#include "analysis/objective.hpp"
-#include "experiment/limits.hpp"
+#include "input/limits.hpp"
 
 namespace cmatune {
 
@@ -45,8 +44,8 @@ OutputPath output_of(const Arguments& arguments, std::string_view option) {
   return {arguments.text(option), arguments.has("--force")};
 }
 
-bool may_run(const Arguments& arguments, const Problem& problem) {
-  return is_built_in(problem) || arguments.has("--run-objective");
+bool may_run(const Arguments& arguments, const TuningProblem& problem) {
+  return !problem.own->runs_users_code || arguments.has("--run-objective");
 }
 
 }  // namespace cmatune

@@ -21,6 +21,6 @@ Selection selection_of(const Arguments& arguments);
 OutputPath output_of(const Arguments& arguments, std::string_view option);
 
 /// Whether the objective is built in, or the user has allowed it to run.
-bool may_run(const Arguments& arguments, const Problem& problem);
+bool may_run(const Arguments& arguments, const TuningProblem& problem);
 
 }  // namespace cmatune

@@ -15,7 +15,7 @@
 #include "cli/commands.hpp"
 #include "cma/limits.hpp"
 #include "cmatune/error.hpp"
-#include "experiment/point_table.hpp"
+#include "input/point_table.hpp"
 #include "problems/bbob/suite.hpp"
 #include "problems/point_evaluator.hpp"
 

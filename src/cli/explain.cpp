@@ -6,10 +6,11 @@
 #include "analysis/ablation.hpp"
 #include "analysis/importance.hpp"
 #include "analysis/wording.hpp"
+#include "base/units.hpp"
 #include "cli/analysis_options.hpp"
 #include "cli/commands.hpp"
-#include "cli/units.hpp"
-#include "experiment/limits.hpp"
+#include "input/limits.hpp"
+#include "worker/worker.hpp"
 
 namespace cmatune {
 namespace {
@@ -68,10 +69,9 @@ ExitStatus run_explain(const Arguments& arguments, Pool& pool) {
   const int scores = static_cast<int>(arguments.integer("--scores", 2, kMostValidations));
   StoredStudy study = study_of(arguments);
   const Experiment& experiment = study.experiment();
-  Rerunner rerunner(study, pool);
   const char* separator = "";
   for (const auto& [entry, summaries] : study.select(selection_of(arguments))) {
-    std::string text = std::exchange(separator, "\n") + entry->problem.name;
+    std::string text = std::exchange(separator, "\n") + entry->name;
     const Summary* const best = best_of(summaries);
     if (best == nullptr) {
       fmt::print("{}: no generation has ended yet\n", text);
@@ -82,9 +82,9 @@ ExitStatus run_explain(const Arguments& arguments, Pool& pool) {
     text += fmt::format(": settings tuned {}by {}\n", best->complete ? "" : "so far ",
                         origin_text(experiment, *best));
     const std::int64_t runs = ablation_runs(experiment, *best, scores);
-    if (may_run(arguments, entry->problem)) {
+    if (may_run(arguments, *entry)) {
       announce_long_work(*best, runs, pool.workers());
-      text += ablation_text(ablate(experiment, *best, scores, rerunner));
+      text += ablation_text(ablate(study, *best, scores, pool));
     } else {
       text += fmt::format(
           "  The path from the default to the tuned settings needs --run-objective: it takes up\n"
@@ -107,7 +107,7 @@ Command explain_command() {
               {{"--scores", "N", "Each AUC is the mean of this many scores of a candidate", false,
                 std::to_string(kAblationScores)}}),
           .run_on_pool = run_explain,
-          .make_worker = make_rerun_worker};
+          .make_worker = make_worker_from};
 }
 
 }  // namespace cmatune

@@ -8,6 +8,7 @@
 #include "cli/analysis_options.hpp"
 #include "cli/commands.hpp"
 #include "cmatune/error.hpp"
+#include "replay/exports.hpp"
 #include "study/plan.hpp"
 
 namespace cmatune {
@@ -38,7 +39,7 @@ RunAddress run_address(const Arguments& arguments) {
   return {Phase::validation, index("--validation"), run};
 }
 
-void require_leave_to_run(const Arguments& arguments, const Problem& problem) {
+void require_leave_to_run(const Arguments& arguments, const TuningProblem& problem) {
   if (may_run(arguments, problem)) return;
   throw InputError(
       fmt::format("--format {} replays runs, and the objective of {} is code that {} names; give "
@@ -52,11 +53,10 @@ ExitStatus run_export(const Arguments& arguments, Pool& pool) {
   StoredStudy study = study_of(arguments);
   if (format == ExportFormat::ioh) {
     for (const ProblemSelection& problem : study.select(selection)) {
-      require_leave_to_run(arguments, problem.entry->problem);
+      require_leave_to_run(arguments, *problem.entry);
     }
-    Rerunner rerunner(study, pool);
     const OutputFolder folder(output_of(arguments, "--output"));
-    for (const std::string& warning : export_ioh(study, selection, rerunner, folder)) {
+    for (const std::string& warning : export_ioh(study, selection, pool, folder)) {
       fmt::print(stderr, "cmatune: {}\n", warning);
     }
     return ExitStatus::done;
@@ -68,7 +68,7 @@ ExitStatus run_export(const Arguments& arguments, Pool& pool) {
     output.write(tuned_settings_toml(study, selection));
   } else {
     const Summary& summary = study.tuned_repetition(selection);
-    require_leave_to_run(arguments, problem_of(study.experiment(), summary.id).problem);
+    require_leave_to_run(arguments, problem_of(study.experiment(), summary.id));
     export_trace(study, summary, run_address(arguments), output);
   }
   output.commit();
@@ -93,7 +93,7 @@ Command export_command() {
               {"--run", "N", "For trace: this one of its runs; by default, 0"},
           }),
           .run_on_pool = run_export,
-          .make_worker = make_rerun_worker};
+          .make_worker = make_replay_worker};
 }
 
 }  // namespace cmatune

@@ -5,25 +5,28 @@
 #include <cmath>
 #include <limits>
 
+#include "base/text.hpp"
+#include "base/units.hpp"
 #include "cli/analysis_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/minimize_settings.hpp"
 #include "cli/progress.hpp"
 #include "cli/stopping.hpp"
-#include "cli/units.hpp"
+#include "cma_target/cma_cases.hpp"
+#include "cma_target/problem_options.hpp"
 #include "cmatune/error.hpp"
 #include "experiment/experiment.hpp"
-#include "experiment/problem_options.hpp"
+#include "minimize/evaluate_points.hpp"
+#include "minimize/minimization.hpp"
+#include "minimize/stored_evaluations.hpp"
 #include "parallel/pool.hpp"
-#include "storage/evaluation_store.hpp"
-#include "study/minimization.hpp"
 #include "study/plan.hpp"
-#include "study/worker_setup.hpp"
+#include "worker/worker.hpp"
 
 namespace cmatune {
 namespace {
 
-/// A case of one of an experiment's `scored_problems`.
+/// A case of one of an experiment's case sets.
 struct CaseChoice {
   int problem = 0;
   int case_index = 0;
@@ -32,8 +35,10 @@ struct CaseChoice {
 CaseChoice chosen_case(const Experiment& experiment, const Arguments& arguments) {
   const int chosen =
       chosen_problem(experiment, arguments.optional_text("--problem"), arguments.text("PROBLEM"));
-  const int first = scored_index(chosen);
-  const std::vector<Problem> problems = scored_problems(experiment);
+  const int first = case_set_index(chosen);
+  std::vector<Problem> problems;
+  for (const SharedCases& cases : case_sets_of(experiment.problems))
+    problems.push_back(cma_problem(*cases));
   if (const auto& functions = problems[first].bbob.functions; functions.size() > 1) {
     throw InputError(fmt::format("{}: functions is {}; allowed for minimize: one function",
                                  arguments.text("PROBLEM"), describe_numbers(functions)));
@@ -41,7 +46,7 @@ CaseChoice chosen_case(const Experiment& experiment, const Arguments& arguments)
   if (!arguments.has("--instance")) return {first, 0};
   const auto wanted = arguments.integer("--instance", 1, std::numeric_limits<int>::max());
   std::set<int> instances;
-  for (const int p : {first, scored_index(chosen, Cases::held_out)}) {
+  for (const int p : {first, case_set_index(chosen, CaseKind::held_out)}) {
     for (int c = 0; c < case_count(problems[p]) &&
                     problems[p].bbob.functions == problems[first].bbob.functions;
          ++c) {
@@ -54,16 +59,8 @@ CaseChoice chosen_case(const Experiment& experiment, const Arguments& arguments)
                   wanted, describe_numbers(std::vector(instances.begin(), instances.end()))));
 }
 
-std::unique_ptr<Worker> make_minimize_worker(std::string_view setup) {
-  Decoder wire(setup);
-  const std::vector<Problem> problems = scored_problems(read_worker_setup(wire));
-  CaseChoice choice;
-  wire(choice.problem, choice.case_index);
-  return make_evaluation_worker(problems.at(choice.problem), choice.case_index);
-}
-
 // A finite double's shortest form is valid JSON.
-void print_json(const Minimization& job, const BestPoint& best, int instance) {
+void print_json(const Minimization& job, const BestPoint& best, int instance, bool complete) {
   std::string noise;
   if (const std::optional<double> error = best.standard_error) {
     noise =
@@ -73,7 +70,7 @@ void print_json(const Minimization& job, const BestPoint& best, int instance) {
       "{{\"x\": [{}], \"value\": {}, {}\"evaluations\": {}, \"found_at\": {}, \"failed\": {}, "
       "\"instance\": {}, \"complete\": {}}}\n",
       fmt::join(best.x, ", "), best.value, noise, job.evaluations(), best.found_at,
-      job.failures().count, instance, job.complete());
+      job.failures().count, instance, complete);
 }
 
 void print_text(const Minimization& job, const BestPoint& best, int instance) {
@@ -96,13 +93,12 @@ class MinimizeCommand {
         clock_(arguments),
         experiment_(read_experiment(arguments.text("PROBLEM"))),
         choice_(chosen_case(experiment_, arguments)),
-        job_{experiment_, scored_problems(experiment_)[choice_.problem], choice_.case_index,
+        job_{experiment_, choice_.problem,
+             cma_problem(*case_sets_of(experiment_.problems)[choice_.problem]), choice_.case_index,
              arguments.has("--seed")
                  ? arguments.integer("--seed", 0, std::numeric_limits<std::int64_t>::max())
                  : experiment_.seed},
-        instance_(instance_of(job_.problem, choice_.case_index)),
-        setup_(worker_setup(experiment_, arguments.text("PROBLEM")) +
-               encode(choice_.problem, choice_.case_index)) {
+        instance_(instance_of(job_.problem, choice_.case_index)) {
     if (arguments.has("--output")) store_.emplace(arguments.text("--output"), job_);
   }
 
@@ -119,16 +115,18 @@ class MinimizeCommand {
     EvaluationLog& log = store_ ? *store_ : no_log;
     std::optional<Progress> progress(share(std::ssize(log.recorded().numbers)));
     Minimization search(job_.problem, job_.case_index, settings,
-                        Stream(job_.seed).child("minimize").child(instance_), log,
-                        [&](const Minimization& now) { return watch(now, progress); });
+                        Stream(job_.seed).child("minimize").child(instance_), log);
+    Master master(experiment_, pool_.workers(), false);
+    master.start(search.run(master.queue(), job_.set));
+    bool complete = false;
     try {
-      pool_.run(setup_, search);
+      complete = master.run(pool_, [&] { return watch(search, progress); });
     } catch (...) {
       if (store_) store_->commit();
       throw;
     }
     progress.reset();
-    return report(search);
+    return report(search, complete);
   }
 
  private:
@@ -139,13 +137,32 @@ class MinimizeCommand {
   /// False if it was stopped first. Throws InputError if the objective has changed.
   bool is_same_objective(const EvaluationTable& recorded) {
     if (!job_.problem.user || arguments_.has("--same-objective")) return true;
-    const RecordCheck check = check_record(recorded, box_of(job_.problem), sign_of(job_.problem),
-                                           pool_, setup_, [&] { return clock_.may_go_on(); });
-    if (!check.change) return check.finished;
+    struct Stopped {};
+    const auto evaluate = [&](std::span<const Witness* const> witnesses) {
+      std::vector<Evaluation> batch(witnesses.size());
+      std::vector<Evaluation*> wanted;
+      for (const Witness* one : witnesses) wanted.emplace_back(&batch[wanted.size()])->x = one->x;
+      const std::function<void(const Evaluation&)> ignore = [](const Evaluation&) {};
+      Master master(experiment_, pool_.workers(), false);
+      master.start(evaluate_points(master.queue(), job_.set, job_.case_index, wanted, ignore));
+      if (!master.run(pool_, [&] { return clock_.may_go_on(); })) throw Stopped();
+      std::vector<double> values(batch.size());
+      std::ranges::transform(batch, values.begin(), &Evaluation::value);
+      return values;
+    };
+    const std::vector<Witness> witnesses =
+        witnesses_in(recorded, box_of(job_.problem), sign_of(job_.problem));
+    std::optional<ModelChange> change;
+    try {
+      change = find_model_change(witnesses, evaluate);
+    } catch (const Stopped&) {
+      return false;
+    }
+    if (!change) return true;
     throw InputError(fmt::format(
         "the objective has changed since {} was made: {}. Undo the edit or choose another "
         "--output; if the change does not matter, give --same-objective",
-        arguments_.text("--output"), *check.change));
+        arguments_.text("--output"), change->description));
   }
 
   void tell_of_old_failures(const EvaluationTable& recorded) const {
@@ -168,16 +185,17 @@ class MinimizeCommand {
     return clock_.may_go_on();
   }
 
-  ExitStatus report(const Minimization& search) {
+  ExitStatus report(const Minimization& search, bool complete) {
     const std::optional<BestPoint> best = search.best();
     if (const auto [count, reason] = search.failures(); count > 0) {
       fmt::print(stderr, "{} of {} failed, and ranked last. First, the objective {}\n", count,
                  counted(search.evaluations(), "point"), reason);
     }
     // First, so that a full disk does not take the answer with it.
-    if (best) (arguments_.has("--json") ? print_json : print_text)(search, *best, instance_);
+    if (best && arguments_.has("--json")) print_json(search, *best, instance_, complete);
+    if (best && !arguments_.has("--json")) print_text(search, *best, instance_);
     if (store_) store_->publish(best, CMATUNE_VERSION);
-    if (!search.complete()) {
+    if (!complete) {
       fmt::print(
           stderr, "Stopped by {} after {}. {}\n", stop_cause(),
           counted(search.evaluations(), "evaluation"),
@@ -203,8 +221,7 @@ class MinimizeCommand {
   CaseChoice choice_;
   MinimizeJob job_;
   int instance_;
-  Bytes setup_;
-  std::optional<EvaluationStore> store_;
+  std::optional<StoredEvaluations> store_;
 };
 
 ExitStatus run_minimize(const Arguments& arguments, Pool& pool) {
@@ -232,7 +249,7 @@ Command minimize_command() {
                   time_limit_option(),
                   {"--json", "", "Print one JSON document"}},
       .run_on_pool = run_minimize,
-      .make_worker = make_minimize_worker,
+      .make_worker = make_worker_from,
       .prepare = [](const Arguments&) { hold_stop_signals(); }};
 }
 

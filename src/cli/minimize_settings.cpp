@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
+#include "cma/parameters.hpp"
+#include "cma/settings_file.hpp"
 #include "cmatune/error.hpp"
-#include "experiment/settings_file.hpp"
-#include "storage/tuned_settings.hpp"
+#include "minimize/tuned_settings.hpp"
+#include "space/configuration_file.hpp"
 
 namespace cmatune {
 namespace {
@@ -14,19 +16,20 @@ namespace {
 /// Those of `these` that `others` lack, as in `lambda = 10, elitist = true`.
 std::string differences(const Settings& these, const Settings& others) {
   std::vector<std::string> pairs;
-  for (const Parameter& parameter : parameters()) {
-    const Value value = parameter.get(these);
-    if (value == parameter.get(others)) continue;
+  for (const Parameter& parameter : cma_schema().parameters) {
+    const Value value = parameter.get(configuration_of(these));
+    if (value == parameter.get(configuration_of(others))) continue;
     pairs.push_back(fmt::format("{} = {}", parameter.name, toml_value(parameter, value)));
   }
   return fmt::to_string(fmt::join(pairs, ", "));
 }
 
-Settings with_fixed_values(Settings settings, const Space& space) {
+Settings with_fixed_values(const Settings& settings, const Space& space) {
+  Configuration fixed = configuration_of(settings);
   for (const Parameter* parameter : space.fixed) {
-    parameter->set(settings, space.entries[index_of(*parameter)].domain.list.front());
+    parameter->set(fixed, space.entries[parameter->index].domain.list.front());
   }
-  return settings;
+  return settings_of(fixed);
 }
 
 Settings named_settings(const std::string& name, const Problem& problem,
@@ -35,11 +38,11 @@ Settings named_settings(const std::string& name, const Problem& problem,
   if (same_word(name, "default")) return {};
   const std::filesystem::path file = name;
   if (same_word(file.extension().string(), ".toml")) return read_settings(file);
-  const Advice advice = tuned_settings_for(file, problem.name);
+  const TunedSettings advice = tuned_settings_in(file, problem.name);
   // A record that was begun with tuned settings goes on with them, though they lost.
   if (recorded == advice.tuned) return advice.tuned;
   if (!advice.note.empty()) fmt::print(stderr, "{}\n", advice.note);
-  return advice.settings;
+  return advice.advised;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "experiment/experiment.hpp"
+#include "problems/problem.hpp"
 
 namespace cmatune {
 

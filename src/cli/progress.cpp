@@ -10,7 +10,7 @@
 #include <filesystem>
 
 #include "base/clock.hpp"
-#include "cli/units.hpp"
+#include "base/units.hpp"
 #include "parallel/launcher.hpp"
 
 namespace cmatune {

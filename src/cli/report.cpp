@@ -3,6 +3,7 @@
 #include "analysis/report/page.hpp"
 #include "cli/analysis_options.hpp"
 #include "cli/commands.hpp"
+#include "worker/worker.hpp"
 
 namespace cmatune {
 namespace {
@@ -15,9 +16,8 @@ ExitStatus run_report(const Arguments& arguments, Pool& pool) {
   if (arguments.has("--figures")) folder.emplace(output_of(arguments, "--figures"));
   const OutputPath page_path = output_of(arguments, "--output");
   const OutputFile checked_before_the_work(page_path);
-  Rerunner rerunner(study, pool);
-  const Report report = make_report(
-      study, gather_findings(study, selection, rerunner, arguments.has("--run-objective")));
+  const Report report =
+      make_report(study, gather_findings(study, selection, pool, arguments.has("--run-objective")));
   const auto write_page = [&] {
     OutputFile page(page_path);
     page.write(report.html);
@@ -50,7 +50,7 @@ Command report_command() {
               force_option(),
           }),
           .run_on_pool = run_report,
-          .make_worker = make_rerun_worker};
+          .make_worker = make_worker_from};
 }
 
 }  // namespace cmatune

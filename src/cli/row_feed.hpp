@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "experiment/settings_table.hpp"
+#include "cma_target/settings_table.hpp"
 
 namespace cmatune {
 

@@ -8,9 +8,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/row_feed.hpp"
-#include "experiment/problem_options.hpp"
+#include "cma_target/problem_options.hpp"
+#include "input/csv.hpp"
+#include "master/scoring_queue.hpp"
 #include "parallel/pool.hpp"
-#include "study/scoring_queue.hpp"
 
 namespace cmatune {
 namespace {
@@ -18,7 +19,7 @@ namespace {
 std::unique_ptr<Worker> make_score_worker(std::string_view setup) {
   ProblemOptions o;
   Decoder{setup}(o.functions, o.dimension, o.budget, o.instances, o.runs);
-  return std::make_unique<ScoringWorker>(std::vector{problem_from_options(o)});
+  return make_worker({{.problems = {problem_from_options(o)}}});
 }
 
 std::string echoed(const std::vector<std::string>& cells) {
@@ -37,9 +38,9 @@ void print_now(std::string_view text) {
 class RowScoring final : public Coordinator {
  public:
   /// Without a feed there is one row, of default settings.
-  RowScoring(const Problem& problem, Stream stream, RowFeed* feed, int workers)
-      : queue_({problem}, workers),
-        runs_{0, runs_per_candidate(problem)},
+  RowScoring(const SharedCases& cases, Stream stream, RowFeed* feed, int workers)
+      : queue_({cases}, workers),
+        runs_{0, cases->runs_per_candidate()},
         stream_(stream),
         feed_(feed) {
     if (feed == nullptr) order({SettingsRow{}});
@@ -77,7 +78,7 @@ class RowScoring final : public Coordinator {
   void take(std::size_t row, const std::vector<Outcome>& outcomes) {
     for (const auto& [score, evaluations, trace] : outcomes) {
       Line& line = lines_[row++ - printed_];
-      line.text += fmt::format("{},{},{}\n", score.auc, score.standard_error, evaluations);
+      line.text += fmt::format("{},{},{}\n", score.value, score.standard_error, evaluations);
       line.scored = true;
     }
     std::string ready;
@@ -99,12 +100,12 @@ ExitStatus run_score(const Arguments& arguments, Pool& pool) {
   const ProblemOptions o{arguments.text("--function"), arguments.text("--dimension"),
                          arguments.text("--budget"), arguments.text("--instances"),
                          arguments.text("--runs")};
-  const Problem problem = problem_from_options(o);
+  const SharedCases cases = problem_from_options(o).own;
   const Stream seed(arguments.integer("--seed", 0, std::numeric_limits<std::int64_t>::max()));
   std::optional<RowFeed> feed;
   if (arguments.has("CONFIGS")) feed.emplace(arguments.text("CONFIGS"), [&] { pool.wake(); });
   print_now((feed ? echoed(feed->columns()) : "") + "auc,stderr,evaluations\n");
-  RowScoring scoring(problem, seed.child("score"), feed ? &*feed : nullptr, pool.workers());
+  RowScoring scoring(cases, seed.child("score"), feed ? &*feed : nullptr, pool.workers());
   pool.run(encode(o.functions, o.dimension, o.budget, o.instances, o.runs), scoring);
   if (feed) feed->check();
   return ExitStatus::done;

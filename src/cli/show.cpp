@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/units.hpp"
 #include "cli/commands.hpp"
 #include "cli/summary.hpp"
-#include "cli/units.hpp"
 
 namespace cmatune {
 namespace {

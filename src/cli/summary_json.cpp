@@ -5,8 +5,8 @@
 
 #include "base/statistics.hpp"
 #include "cli/summary.hpp"
-#include "cma/parameters.hpp"
-#include "storage/tuned_settings.hpp"
+#include "space/schema.hpp"
+#include "storage/advice.hpp"
 #include "study/confirmation.hpp"
 #include "study/plan.hpp"
 
@@ -15,11 +15,11 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json settings_json(const Settings& settings) {
+Json settings_json(const Schema& schema, const Configuration& configuration) {
   Json object;
-  for (const Parameter& parameter : parameters()) {
-    const Value value = parameter.get(settings);
-    Json& field = object[std::string(parameter.name)];
+  for (const Parameter& parameter : schema.parameters) {
+    const Value value = parameter.get(configuration);
+    Json& field = object[parameter.name];
     if (!value || parameter.kind == ParameterKind::choice) {
       field = format_value(parameter, value);
     } else if (parameter.kind == ParameterKind::flag) {
@@ -34,15 +34,15 @@ Json settings_json(const Settings& settings) {
 }
 
 void add_comparison(Json& object, const std::string& prefix, const std::optional<Comparison>& c) {
-  object[prefix + "validated_auc"] = c ? Json(c->tuned_auc) : Json();
-  object[prefix + "default_auc"] = c ? Json(c->default_auc) : Json();
+  object[prefix + "validated_auc"] = c ? Json(c->tuned) : Json();
+  object[prefix + "default_auc"] = c ? Json(c->defaults) : Json();
   object[prefix + "gain"] = c ? Json(c->gain) : Json();
   object[prefix + "gain_low"] = c ? Json(c->gain_low) : Json();
   object[prefix + "gain_high"] = c ? Json(c->gain_high) : Json();
   object[prefix + "solved"] = c ? Json(c->solved) : Json();
 }
 
-Json repetition_json(const Summary& summary) {
+Json repetition_json(const Schema& schema, const Summary& summary) {
   Json object;
   object["problem"] = summary.id.problem;
   object["tuner"] = summary.id.tuner;
@@ -50,8 +50,8 @@ Json repetition_json(const Summary& summary) {
   object["complete"] = summary.complete;
   object["evaluations"] = summary.candidates;
   object["inner_runs"] = summary.inner_runs;
-  object["best"] = summary.answer ? settings_json(summary.answer->settings) : Json();
-  object["observed_auc"] = summary.answer ? Json(summary.answer->observed_auc) : Json();
+  object["best"] = summary.answer ? settings_json(schema, summary.answer->configuration) : Json();
+  object["observed_auc"] = summary.answer ? Json(summary.answer->observed) : Json();
   add_comparison(object, "", summary.validation);
   if (summary.test) add_comparison(object, "test_", summary.test);
   object["model_seconds"] = summary.model_seconds;
@@ -83,14 +83,16 @@ Json winner_json(Results& results, int problem) {
   const Summary& best = best_repetition(summaries);
   const Evidence evidence = best.answer ? evidence_in(results, best, summaries.size()) : Evidence{};
   Json object;
-  object["problem"] = entry.problem.name;
+  object["problem"] = entry.name;
   object["tuner"] = best.answer ? Json(best.id.tuner) : Json();
   object["repetition"] = best.answer ? Json(best.id.number) : Json();
   const Evidence fair = shows_gain(evidence) ? evidence : Evidence{};
   add_scores(object, "", fair.own);
-  if (entry.test) add_scores(object, "test_", fair.held_out);
+  if (entry.held_out) add_scores(object, "test_", fair.held_out);
   object["verdict"] = shows_gain(evidence) ? Json(verdict(evidence)) : Json();
-  object["use"] = best.answer ? Json(name_of(advice_from(evidence).choice)) : Json();
+  object["use"] = best.answer
+                      ? Json(name_of(advice_from(evidence, *results.experiment().target).choice))
+                      : Json();
   return object;
 }
 
@@ -103,7 +105,7 @@ std::string summary_json(Results& results) {
   document["progress"] = results.progress();
   Json& list = document["results"];
   for (const Summary& summary : results.overview().summaries) {
-    list.push_back(repetition_json(summary));
+    list.push_back(repetition_json(results.experiment().target->schema(), summary));
   }
   for (int p = 0; p < std::ssize(results.experiment().problems); ++p) {
     document["winners"].push_back(winner_json(results, p));

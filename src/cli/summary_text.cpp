@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "analysis/wording.hpp"
+#include "base/units.hpp"
 #include "cli/summary.hpp"
 #include "cli/tuner_tables.hpp"
-#include "cli/units.hpp"
-#include "storage/tuned_settings.hpp"
+#include "storage/advice.hpp"
 #include "study/confirmation.hpp"
 #include "study/plan.hpp"
 
@@ -39,25 +39,26 @@ std::string paragraph(std::string_view text) {
   return end == std::string_view::npos ? line : line + paragraph(text.substr(end + 1));
 }
 
-std::string evidence_text(const Evidence& evidence, const Summary& best, const Problem& problem) {
+std::string evidence_text(const Evidence& evidence, const Summary& best, const Target& target,
+                          const CaseSet& cases) {
   std::string text;
   if (shows_gain(evidence)) {
     text = scores_text("On fresh runs", evidence.own) +
            scores_text("On held-out cases", evidence.held_out) + paragraph(verdict(evidence));
   } else if (best.validation) {
     text = fmt::format("  When it was chosen\n    validated AUC     {:.4f}\n{}{}",
-                       best.validation->tuned_auc, paragraph(kUnconfirmed),
+                       best.validation->tuned, paragraph(kUnconfirmed),
                        paragraph("So no gain is given here; cmatune explain measures it."));
   }
-  for (const std::string& remark : remarks_on(evidence, problem)) text += paragraph(remark);
+  for (const std::string& remark : remarks_on(evidence, target, cases)) text += paragraph(remark);
   return text;
 }
 
-std::string settings_text(const Space& space, const Settings& settings) {
+std::string settings_text(const Space& space, const Configuration& configuration) {
   std::string text;
-  for (const Parameter* parameter : parameters_to_show(space, settings)) {
+  for (const Parameter* parameter : parameters_to_show(space, configuration)) {
     text += fmt::format("    {:<17} {}\n", parameter->name,
-                        short_value(*parameter, parameter->get(settings), 6));
+                        short_value(*parameter, parameter->get(configuration), 6));
   }
   return text;
 }
@@ -66,9 +67,8 @@ std::string problem_text(Results& results, int index) {
   const Experiment& experiment = results.experiment();
   const TuningProblem& entry = experiment.problems[index];
   const auto summaries = repetitions_of(experiment, index, results.overview().summaries);
-  std::string text = fmt::format("{}: dimension {}, budget {}, {} per candidate\n",
-                                 entry.problem.name, entry.problem.dimension, entry.problem.budget,
-                                 counted(runs_per_candidate(entry.problem), "run"));
+  std::string text = fmt::format("{}: {}, {} per candidate\n", entry.name, entry.own->size_text,
+                                 counted(entry.own->runs_per_candidate(), "run"));
   if (summaries.size() > 1) text += tuner_tables(results, entry, summaries);
   const Summary& best = best_repetition(summaries);
   if (!best.answer) return text + "  No generation has ended yet.\n";
@@ -80,9 +80,10 @@ std::string problem_text(Results& results, int index) {
                   best.id.tuner,
                   experiment.repetitions > 1 ? fmt::format(", repetition {}", best.id.number) : "",
                   counted(best.candidates, "candidate"));
-  text += settings_text(experiment.space, best.answer->settings);
-  text += fmt::format("  While tuning\n    observed AUC      {:.4f}\n", best.answer->observed_auc);
-  return text + evidence_text(evidence_in(results, best, summaries.size()), best, entry.problem);
+  text += settings_text(experiment.space, best.answer->configuration);
+  text += fmt::format("  While tuning\n    observed AUC      {:.4f}\n", best.answer->observed);
+  return text + evidence_text(evidence_in(results, best, summaries.size()), best,
+                              *experiment.target, *entry.own);
 }
 
 }  // namespace

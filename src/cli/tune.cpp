@@ -7,37 +7,23 @@
 #include <cstdio>
 #include <ctime>
 
-#include "base/text.hpp"
+#include "base/units.hpp"
 #include "cli/analysis_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/stopping.hpp"
 #include "cli/summary.hpp"
-#include "cli/units.hpp"
+#include "master/estimate.hpp"
+#include "master/job.hpp"
 #include "parallel/pool.hpp"
-#include "storage/store.hpp"
-#include "study/estimate.hpp"
-#include "study/pilot.hpp"
-#include "study/study.hpp"
-#include "study/study_worker.hpp"
-#include "study/witnesses.hpp"
-#include "study/worker_setup.hpp"
+#include "storage/stored_log.hpp"
+#include "worker/worker.hpp"
 
 namespace cmatune {
 namespace {
 
-/// Larger results take too long to write for a job that has been told to stop.
-constexpr std::uint64_t kLargestQuickWrite = 1'000'000'000;
-
 constexpr std::string_view kResumable =
     "What was done so far is kept, and the same command resumes the job";
-
-std::unique_ptr<Worker> make_tune_worker(std::string_view setup) {
-  Decoder wire(setup);
-  return make_study_worker(read_worker_setup(wire));
-}
-
-void say(const std::string& line) { std::fputs((line + '\n').c_str(), stderr); }
 
 std::string utc_now() {
   const std::time_t now = std::time(nullptr);
@@ -47,187 +33,74 @@ std::string utc_now() {
   return text.data();
 }
 
-std::string progress_detail(const Experiment& experiment, const Study& study) {
-  const std::vector<Summary>& summaries = study.summaries();
-  double best = 0;
-  for (const Summary& summary : summaries) {
-    if (summary.answer) best = std::max(best, summary.answer->observed_auc);
-  }
-  std::string detail =
-      summaries.size() == 1
-          ? counted(summaries.front().candidates, "candidate")
-          : fmt::format("{}/{} repetitions", std::ranges::count_if(summaries, &Summary::complete),
-                        summaries.size());
-  // The AUCs of different problems do not compare.
-  if (experiment.problems.size() == 1 && best > 0) detail += fmt::format(", best AUC {:.4f}", best);
-  return detail;
-}
-
-class TuneJob {
+class TerminalWatcher final : public JobWatcher {
  public:
-  TuneJob(const Arguments& arguments, const JobClock& clock, Pool& pool)
-      : pool_(pool),
-        clock_(clock),
-        origin_(arguments.text("EXPERIMENT")),
-        output_(arguments.text("--output")),
-        same_objective_(arguments.has("--same-objective")),
-        store_(output_, read_experiment(origin_), origin_),
-        experiment_(store_.experiment()) {}
+  explicit TerminalWatcher(const JobClock& clock) : clock_(clock) {}
 
-  ExitStatus run() {
-    if (!same_objective_ && !check_objectives()) return ExitStatus::stopped;
-    if (store_.is_published()) {
-      say(fmt::format("{} already holds these results.", output_));
-    } else {
-      if (!try_new_objectives()) return ExitStatus::stopped;
-      store_.begin(job());
-      if (!work()) return ExitStatus::stopped;
-      say(fmt::format("Wrote {} after {}.", output_, duration_text(clock_.elapsed())));
-    }
-    fmt::print("{}", summary_text(store_.results()));
-    return ExitStatus::done;
+  [[nodiscard]] bool may_go_on() const override { return clock_.may_go_on(); }
+  void say(const std::string& line) override { std::fputs((line + '\n').c_str(), stderr); }
+  void begin_phase(double share) override { progress_ = std::make_unique<Progress>(share); }
+  void end_phase() override { progress_.reset(); }
+  [[nodiscard]] bool wants_progress() const override { return progress_->is_due(); }
+  void show_progress(double share, const std::string& detail) override {
+    progress_->show(share, detail);
   }
 
  private:
-  [[nodiscard]] Job job() const {
-    return {.started = started_,
-            .version = CMATUNE_VERSION,
-            .hosts = fmt::to_string(fmt::join(pool_.hosts(), ",")),
-            .instruction_sets = fmt::to_string(fmt::join(pool_.instruction_sets(), ",")),
-            .ranks = pool_.ranks(),
-            .threads = pool_.threads(),
-            .seconds = clock_.elapsed()};
-  }
+  const JobClock& clock_;
+  std::unique_ptr<Progress> progress_;
+};
 
-  [[nodiscard]] Bytes setup() const {
-    return worker_setup(experiment_, origin_, store_.pilot().runs);
-  }
-
-  /// Before stored results are added to, or shown as those of this objective. False if stopped.
-  bool check_objectives() {
-    struct Stopped {};
-    try {
-      for (const TuningProblem& entry : experiment_.problems) {
-        require_same_objective(entry, store_.pilot().witnesses, store_.name(), [&] {
-          if (!clock_.may_go_on()) throw Stopped();
-        });
-      }
-      return true;
-    } catch (const Stopped&) {
-      say(fmt::format("Stopped by {} while the objective was checked. {}.", stop_cause(),
-                      kResumable));
-      return false;
-    }
-  }
-
-  /// Before anything is written, so that the user can still correct a command.
-  bool try_new_objectives() {
-    for (int p = 0; p < std::ssize(experiment_.problems); ++p) {
-      const Problem& problem = experiment_.problems[p].problem;
-      const auto has_work = [&](const Summary& s) {
-        return s.id.problem == problem.name && s.candidates > 0;
-      };
-      if (!problem.user || std::ranges::any_of(store_.summaries(), has_work) ||
-          std::ranges::count(store_.pilot().runs, problem.name, &PilotRun::problem) > 0) {
-        continue;
-      }
-      if (!try_objective(experiment_, p, pool_, setup(), [&] { return clock_.may_go_on(); })) {
-        say("Stopped before the objective gave its first value.");
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /// False if stopped early.
-  bool pilot() {
-    experiment_ = store_.experiment();
-    if (awaits_pilot(experiment_)) say("Pilot: running the CMA-ES to find targets.");
-    PilotResults results = store_.pilot();
-    Progress progress(0);
-    const PilotWatcher watcher{[&](const PilotResults& more) { store_.add_to_pilot(more); },
-                               [&](double share) {
-                                 store_.commit(job());
-                                 if (progress.is_due()) progress.show(share, "pilot");
-                                 return clock_.may_go_on();
-                               },
-                               [&](const FailureTally& failures) { failures_.add(failures); }};
-    bool complete = false;
-    try {
-      complete = run_pilot(experiment_, pool_, setup(), results, watcher);
-    } catch (...) {
-      store_.set_pilot(results);
-      store_.commit(job());
-      throw;
-    }
-    store_.set_pilot(results);
-    experiment_ = store_.experiment();
-    return complete;
-  }
-
-  /// False if stopped early.
-  bool work() try {
-    const bool complete = pilot() && run_study();
-    report_failures();
-    const bool is_large = store_.bytes() > kLargestQuickWrite;
-    if (is_large && !complete) {
-      store_.suspend(job());
-    } else {
-      if (is_large) say(fmt::format("Writing {} to {}.", size_text(store_.bytes()), output_));
-      if (store_.publish(job(), [&] { return is_large && stop_signal(); }) && complete) return true;
-    }
-    say(fmt::format("Stopped by {} at {:.0f}%. {}.", stop_cause(),
-                    std::floor(100 * store_.results().progress()), kResumable));
-    return false;
+ExitStatus tune_into_file(const Arguments& arguments, const JobClock& clock, Pool& pool) {
+  const std::string& output = arguments.text("--output");
+  TerminalWatcher watcher(clock);
+  const auto job = [&, started = utc_now()] {
+    return Job{.started = started,
+               .version = CMATUNE_VERSION,
+               .hosts = fmt::to_string(fmt::join(pool.hosts(), ",")),
+               .instruction_sets = fmt::to_string(fmt::join(pool.instruction_sets(), ",")),
+               .ranks = pool.ranks(),
+               .threads = pool.threads(),
+               .seconds = clock.elapsed()};
+  };
+  StoredLog log(output, read_experiment(arguments.text("EXPERIMENT")),
+                {job, [&](const std::string& line) { watcher.say(line); },
+                 [] { return stop_signal().has_value(); }});
+  JobEnding ending{};
+  try {
+    ending = run_job(log, pool, watcher, arguments.has("--same-objective"));
   } catch (const std::runtime_error& error) {
-    if (store_.withdraw()) throw;
+    if (!log.abandon()) throw;
     throw std::runtime_error(fmt::format("{}. {}", error.what(), kResumable));
   }
-
-  bool run_study() {
-    const double share = store_.results().progress();
-    say(fmt::format(
-        "{} {} on {}.",
-        store_.is_resumed() ? fmt::format("Resuming at {:.0f}%:", std::floor(100 * share))
-                            : "Tuning:",
-        counted(std::ssize(store_.summaries()), "repetition"),
-        pool_.ranks() > 1 ? counted(pool_.ranks(), "rank") : counted(pool_.threads(), "thread")));
-    Progress progress(share);
-    Study study(experiment_, store_.summaries(), store_, pool_.workers(), [&](const Study& now) {
-      store_.commit(job());
-      if (progress.is_due()) progress.show(now.progress(), progress_detail(experiment_, now));
-      return clock_.may_go_on();
-    });
-    pool_.run(setup(), study);
-    failures_.add(study.failures());
-    return study.complete();
+  switch (ending) {
+    case JobEnding::complete:
+    case JobEnding::was_complete:
+      watcher.say(ending == JobEnding::complete
+                      ? fmt::format("Wrote {} after {}.", output, duration_text(clock.elapsed()))
+                      : fmt::format("{} already holds these results.", output));
+      fmt::print("{}", summary_text(log.results()));
+      return ExitStatus::done;
+    case JobEnding::stopped_checking:
+      watcher.say(fmt::format("Stopped by {} while the objective was checked. {}.", stop_cause(),
+                              kResumable));
+      break;
+    case JobEnding::stopped_trying:
+      watcher.say("Stopped before the objective gave its first value.");
+      break;
+    case JobEnding::stopped:
+      watcher.say(fmt::format("Stopped by {} at {:.0f}%. {}.", stop_cause(),
+                              std::floor(100 * log.results().progress()), kResumable));
   }
-
-  void report_failures() const {
-    for (const auto& [problem, failed] : failures_.entries()) {
-      say(fmt::format(
-          "In this job, {} of problem {} failed, and ranked last. On one, the objective {}",
-          counted(failed.count, "point"), in_quotes(problem), failed.reason));
-    }
-  }
-
-  std::string started_ = utc_now();
-  Pool& pool_;
-  JobClock clock_;
-  std::filesystem::path origin_;
-  std::string output_;
-  bool same_objective_;
-  Store store_;
-  Experiment experiment_;
-  FailureTally failures_;
-};
+  return ExitStatus::stopped;
+}
 
 void print_dry_run(const Arguments& arguments) {
   const std::filesystem::path origin = arguments.text("EXPERIMENT");
   const Experiment experiment = read_experiment(origin);
   double done = 0;
   if (arguments.has("--output")) {
-    done = Store(arguments.text("--output"), experiment, origin).results().progress();
+    done = StoredLog(arguments.text("--output"), experiment).results().progress();
   }
   const Estimate whole = estimate(experiment);
   const double seconds = whole.core_seconds * (1 - done);
@@ -251,7 +124,7 @@ void prepare_tune(const Arguments& arguments) {
 
 ExitStatus run_tune(const Arguments& arguments, Pool& pool) {
   const JobClock clock(arguments);
-  if (!arguments.has("--dry-run")) return TuneJob(arguments, clock, pool).run();
+  if (!arguments.has("--dry-run")) return tune_into_file(arguments, clock, pool);
   print_dry_run(arguments);
   return ExitStatus::done;
 }
@@ -270,7 +143,7 @@ Command tune_command() {
                   {"--dry-run", "",
                    "Only check the experiment, and estimate time, disk and ranks"}},
       .run_on_pool = run_tune,
-      .make_worker = make_tune_worker,
+      .make_worker = make_worker_from,
       .prepare = prepare_tune};
 }
 

@@ -7,7 +7,7 @@
 
 #include "analysis/wording.hpp"
 #include "base/statistics.hpp"
-#include "cli/units.hpp"
+#include "base/units.hpp"
 #include "study/plan.hpp"
 
 namespace cmatune {
@@ -23,20 +23,19 @@ struct TunerRow {
   std::vector<double> defaults;
 };
 
-TunerRow tuner_row(Results& results, std::span<const Summary> summaries, Cases cases) {
+TunerRow tuner_row(Results& results, std::span<const Summary> summaries, CaseKind cases) {
   TunerRow row;
   for (const Summary& summary : summaries) {
     const std::optional<Comparison>& comparison =
-        cases == Cases::tuning ? summary.validation : summary.test;
+        cases == CaseKind::tuning ? summary.validation : summary.test;
     if (!comparison || !summary.answer) continue;
-    row.observed.push_back(summary.answer->observed_auc);
+    row.observed.push_back(summary.answer->observed);
     row.seconds.push_back(summary.model_seconds + summary.scoring_seconds);
-    row.validated.push_back(comparison->tuned_auc);
-    row.defaults.push_back(comparison->default_auc);
+    row.validated.push_back(comparison->tuned);
+    row.defaults.push_back(comparison->defaults);
     if (summaries.size() > 1) continue;
-    const Evidence evidence =
-        evidence_of(summary, results.read(summary).validation, nullptr, false);
-    const FreshScores& scores = cases == Cases::tuning ? evidence.own : evidence.held_out;
+    const Validation both = results.read(summary).validation;
+    const FreshScores& scores = cases == CaseKind::tuning ? both.own : both.held_out;
     row.validated = scores.tuned;
     row.defaults = scores.defaults;
   }
@@ -48,7 +47,7 @@ std::string p_value_cell(const TunerRow& row, const TunerRow& best) {
   return p_value_text(mann_whitney_greater(best.validated, row.validated));
 }
 
-std::string tuner_table(Results& results, std::span<const Summary> summaries, Cases cases) {
+std::string tuner_table(Results& results, std::span<const Summary> summaries, CaseKind cases) {
   const Experiment& experiment = results.experiment();
   const int each = experiment.repetitions;
   std::vector<TunerRow> rows;
@@ -59,10 +58,10 @@ std::string tuner_table(Results& results, std::span<const Summary> summaries, Ca
     return row.validated.empty() ? -1 : mean(row.validated);
   });
   const bool with_p = rows.size() > 1 && each > 1;
-  std::string text =
-      fmt::format("  {:<14} {:>11} {:>9} {:>10} {:>8} {:>10} {:>8} {:>10}{}\n",
-                  cases == Cases::held_out ? "held-out cases" : "means", "repetitions", "observed",
-                  "validated", "default", "gain", "95%", "core time", with_p ? "  p-value" : "");
+  std::string text = fmt::format("  {:<14} {:>11} {:>9} {:>10} {:>8} {:>10} {:>8} {:>10}{}\n",
+                                 cases == CaseKind::held_out ? "held-out cases" : "means",
+                                 "repetitions", "observed", "validated", "default", "gain", "95%",
+                                 "core time", with_p ? "  p-value" : "");
   std::string in_vain;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const TunerRow& row = rows[i];
@@ -89,8 +88,8 @@ std::string tuner_table(Results& results, std::span<const Summary> summaries, Ca
 
 std::string tuner_tables(Results& results, const TuningProblem& entry,
                          std::span<const Summary> summaries) {
-  return tuner_table(results, summaries, Cases::tuning) +
-         (entry.test ? tuner_table(results, summaries, Cases::held_out) : "");
+  return tuner_table(results, summaries, CaseKind::tuning) +
+         (entry.held_out ? tuner_table(results, summaries, CaseKind::held_out) : "");
 }
 
 }  // namespace cmatune

@@ -1,17 +1,18 @@
 #include "cma/parameters.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <cmath>
 #include <type_traits>
 
-#include "base/text.hpp"
 #include "cma/limits.hpp"
-#include "cmatune/error.hpp"
+#include "simd/scalar.hpp"
 
 namespace cmatune {
 namespace {
+
+struct SettingsField {
+  Parameter parameter;
+  Value (*get)(const Settings&);
+  void (*set)(Settings&, Value);
+};
 
 template <auto kField>
 using FieldType = std::remove_cvref_t<decltype(Settings{}.*kField)>;
@@ -37,45 +38,28 @@ void set_field(Settings& settings, Value value) {
 }
 
 template <auto kField>
-Parameter number(std::string_view name, std::string_view meaning, double min, double max,
-                 ParameterKind kind = ParameterKind::real) {
-  return {name, meaning, kind, min, max, {}, get_field<kField>, set_field<kField>};
+SettingsField number(const char* name, const char* meaning, double min, double max,
+                     ParameterKind kind = ParameterKind::real,
+                     std::vector<std::string> choices = {}) {
+  return {{name, meaning, kind, min, max, std::move(choices), get_field<kField>({})},
+          get_field<kField>,
+          set_field<kField>};
 }
 
 template <auto kField>
-Parameter choice(std::string_view name, std::string_view meaning,
-                 std::vector<std::string_view> choices,
-                 ParameterKind kind = ParameterKind::choice) {
-  Parameter parameter = number<kField>(name, meaning, 0, choices.size() - 1.0, kind);
-  parameter.choices = std::move(choices);
-  return parameter;
+SettingsField choice(const char* name, const char* meaning, const std::vector<std::string>& choices,
+                     ParameterKind kind = ParameterKind::choice) {
+  return number<kField>(name, meaning, 0, choices.size() - 1.0, kind, choices);
 }
 
 template <auto kField>
-Parameter flag(std::string_view name, std::string_view meaning) {
+SettingsField flag(const char* name, const char* meaning) {
   return choice<kField>(name, meaning, {"false", "true"}, ParameterKind::flag);
 }
 
-[[noreturn]] void refuse(const Parameter& parameter, std::string_view value) {
-  throw InputError(
-      fmt::format("{} is {}; allowed: {}", parameter.name, value, allowed_values(parameter)));
-}
-
-Value parse_flag(std::string_view text) {
-  for (const auto* word : {"1", "1.0", "yes", "on"}) {
-    if (same_word(text, word)) return 1;
-  }
-  for (const auto* word : {"0", "0.0", "no", "off"}) {
-    if (same_word(text, word)) return 0;
-  }
-  return std::nullopt;
-}
-
-}  // namespace
-
-std::span<const Parameter> parameters() {
+const std::vector<SettingsField>& settings_fields() {
   using S = Settings;
-  static const std::vector<Parameter> table{
+  static const std::vector<SettingsField> table{
       number<&S::c1>("c1", "learning rate of the rank-one update", 0, 1),
       number<&S::cc>("cc", "learning rate of the covariance path", 0, 1),
       number<&S::cmu>("cmu", "learning rate of the rank-mu update", 0, 1),
@@ -126,54 +110,78 @@ std::span<const Parameter> parameters() {
   return table;
 }
 
-int index_of(const Parameter& parameter) {
-  return static_cast<int>(&parameter - parameters().data());
-}
-
-const Parameter* find_parameter(std::string_view name) {
-  for (const Parameter& parameter : parameters()) {
-    if (same_word(parameter.name, name)) return &parameter;
+struct CmaSchema : Schema {
+  CmaSchema() {
+    for (const SettingsField& field : settings_fields()) add(field.parameter);
+    using Words = std::initializer_list<std::string_view>;
+    const auto disables = [&](std::string_view name, Words values, Words others,
+                              const std::optional<Domain>& unless = {}) {
+      for (const auto other : others) {
+        parameters[find(other)->index].obstacles.push_back({words_of(*find(name), values), unless});
+      }
+    };
+    disables("mirrored", {"false"}, {"pairwise"});
+    disables("restart", {"none", "same"}, {"growth"});
+    disables("restart", {"ipop", "none", "same"}, {"bipop_cap"});
+    disables("integers", {"margin"}, {"least_step"});
+    disables("matrix", {"none"}, {"c1", "cc", "cmu", "active", "decoding"});
+    disables("matrix", {"ma"}, {"cc", "decoding"}, words_of(*find("lambda"), {"1"}));
+    disables(
+        "lambda", {"1"},
+        {"cmu", "mu_ratio", "active", "elitist", "mirrored", "orthogonal", "weights", "step_size",
+         "pairwise", "sequential", "whitening", "growth", "bipop_cap", "decoding", "retreat"});
   }
-  return nullptr;
+};
+
+int default_lambda(const Settings& settings, const Region& region) {
+  const int usual = 4 + static_cast<int>(3 * scalar::log(region.dimension()));
+  if (settings.integers == Integers::margin) return usual;
+  // A wrong integer is hard to leave once the other variables have settled around it.
+  return usual + static_cast<int>(2.5 * scalar::log(1 + region.discrete_count()));
 }
 
-std::string allowed_values(const Parameter& parameter) {
-  if (!parameter.choices.empty()) return fmt::format("{}", fmt::join(parameter.choices, ", "));
-  return fmt::format("{} from {} to {}",
-                     parameter.kind == ParameterKind::real ? "a number" : "a whole number",
-                     parameter.min, parameter.max);
+}  // namespace
+
+const Schema& cma_schema() {
+  static const CmaSchema schema;
+  return schema;
 }
 
-void check_value(const Parameter& parameter, Value value) {
-  if (!value) return;
-  const bool in_range = *value >= parameter.min && *value <= parameter.max;
-  if (!in_range || (parameter.kind != ParameterKind::real && *value != std::floor(*value))) {
-    refuse(parameter, fmt::to_string(*value));
+Configuration configuration_of(const Settings& settings) {
+  Configuration configuration;
+  for (const Parameter& parameter : cma_schema().parameters) {
+    parameter.set(configuration, settings_fields()[parameter.index].get(settings));
   }
+  return configuration;
+}
+
+Settings settings_of(const Configuration& configuration) {
+  Settings settings;
+  for (int i = 0; i < configuration.size(); ++i) {
+    settings_fields().at(i).set(settings, configuration.change(i));
+  }
+  return settings;
 }
 
 void check_settings(const Settings& settings) {
-  for (const Parameter& parameter : parameters()) check_value(parameter, parameter.get(settings));
+  for (const SettingsField& field : settings_fields())
+    check_value(field.parameter, field.get(settings));
 }
 
-Value parse_value(const Parameter& parameter, std::string_view text) {
-  text = trimmed(text);
-  for (std::size_t i = 0; i < parameter.choices.size(); ++i) {
-    if (same_word(text, parameter.choices[i])) return i;
+Settings effective_settings(const Settings& settings, const Region& region) {
+  const Configuration given = configuration_of(settings);
+  Settings effective = settings;
+  for (const Parameter& parameter : cma_schema().parameters) {
+    if (!has_effect(parameter, given)) settings_fields()[parameter.index].set(effective, {});
   }
-  if (text.empty() || same_word(text, "default")) return parameter.get(Settings{});
-  Value value;
-  if (parameter.kind == ParameterKind::flag) value = parse_flag(text);
-  if (parameter.choices.empty()) value = parse_number(text);
-  if (!value) refuse(parameter, in_quotes(text));
-  check_value(parameter, value);
-  return value;
-}
-
-std::string format_value(const Parameter& parameter, Value value) {
-  if (!value) return "default";
-  if (parameter.choices.empty()) return fmt::to_string(*value);
-  return std::string(parameter.choices.at(static_cast<std::size_t>(*value)));
+  if (!effective.lambda) effective.lambda = default_lambda(settings, region);
+  if (effective.lambda == 1) {
+    // The (1+1)-CMA-ES has one parent that stays, and a covariance update of its own.
+    effective.elitist = true;
+    if (effective.matrix == Matrix::ma) effective.matrix = Matrix::full;
+    if (effective.restart != Restart::none) effective.restart = Restart::same;
+  }
+  return effective;
 }
 
 }  // namespace cmatune

@@ -15,6 +15,10 @@ class QuasiRandom {
   /// map of each digit (Matoušek 1998), without which its high coordinates are nearly equal.
   void start(Sampler sampler, int dimension, Stream stream);
 
+  void start_sobol_sequence(int dimension, Stream stream) {
+    start(Sampler::sobol, dimension, stream);
+  }
+
   /// Writes the coordinates of the next `count` points, all `stride` apart.
   void next(double* points, int count, int stride = 1);
 

@@ -10,6 +10,7 @@
 #include "cmatune/settings.hpp"
 #include "simd/isa.hpp"
 #include "simd/stream.hpp"
+#include "space/search_distribution.hpp"
 
 namespace cmatune {
 
@@ -22,14 +23,6 @@ struct SearchSpec {
   std::optional<double> value_scale;
   /// For noisy values, which never converge: start again on numerical breakdown alone.
   bool breakdown_only = false;
-};
-
-/// Points are drawn as mean + sigma·scale·N(0, covariance).
-struct SearchDistribution {
-  std::vector<double> mean;
-  double sigma = 0;
-  std::vector<double> covariance;  ///< d × d
-  std::vector<double> scale;       ///< The diagonal matrix A.
 };
 
 /// One run of the CMA-ES in its own coordinates, with its restarts, minimising by ask and tell.
@@ -53,6 +46,10 @@ class Search {
 };
 
 std::unique_ptr<Search> make_search(const SearchSpec& spec, Isa isa = active_isa());
+
+/// The meta-optimiser of the paper, or with `plain` CMA-ES with margin as it comes. Each coordinate
+/// has so many levels, or 0 if it is continuous.
+std::unique_ptr<Search> make_meta_search(std::span<const int> levels, Stream stream, bool plain);
 
 CMATUNE_DECLARE_KERNELS(std::unique_ptr<Search> make_one_lane_search(const SearchSpec& spec))
 

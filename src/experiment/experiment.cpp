@@ -4,32 +4,33 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
+#include <set>
 
 #include "base/text.hpp"
-#include "experiment/limits.hpp"
-#include "experiment/tables.hpp"
+#include "cma_target/cma_target.hpp"
+#include "input/limits.hpp"
 #include "tuning/tuner.hpp"
 
 namespace cmatune {
 namespace {
 
-std::vector<TuningProblem> read_problems(const Field& field, const std::filesystem::path& folder) {
-  if (std::ssize(field.items()) > kMostProblems) {
-    field.fail(fmt::format("is given {} times; allowed: {}", field.items().size(), kMostProblems));
+TargetSetup read_target(const Field& root, const std::filesystem::path& folder, int format) {
+  const Field& field = root.require("problem", "one [[problem]] table or more");
+  const std::span<const Field> tables = field.items();
+  if (std::ssize(tables) > kMostProblems) {
+    field.fail(fmt::format("is given {} times; allowed: {}", tables.size(), kMostProblems));
   }
-  std::vector<TuningProblem> problems;
-  for (const Field& table : field.items()) {
-    TuningProblem next = read_problem(table, folder);
-    for (const TuningProblem& earlier : problems) {
-      if (earlier.problem.name != next.problem.name) continue;
-      const Field* name = table.find("name");
-      (name ? *name : table)
-          .fail(fmt::format("repeats the name {}; allowed: a name of its own for each problem",
-                            in_quotes(next.problem.name)));
-    }
-    problems.push_back(std::move(next));
+  TargetSetup setup = read_cma_target(tables, root.find("space"), folder, format);
+  std::set<std::string> names;
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    if (names.insert(setup.problems[i].name).second) continue;
+    const Field* name = tables[i].find("name");
+    (name ? *name : tables[i])
+        .fail(fmt::format("repeats the name {}; allowed: a name of its own for each problem",
+                          in_quotes(setup.problems[i].name)));
   }
-  return problems;
+  return setup;
 }
 
 std::vector<std::string> read_tuners(const Field& field) {
@@ -73,24 +74,41 @@ void read_tuning(const Field& table, Experiment& experiment) {
 
 }  // namespace
 
-Experiment parse_experiment(std::string text, const std::filesystem::path& file, int format) {
-  const Field root = parse_toml(text, file);
+Experiment experiment_from(const Field& root, const std::filesystem::path& file, int format) {
   root.allow_keys({"seed", "problem", "tuning", "space"});
-  Experiment experiment{.text = std::move(text), .format = format};
+  Experiment experiment{
+      read_target(root, absolute(file).parent_path(), format), {}, absolute(file), format};
   if (const Field* seed = root.find("seed")) {
     experiment.seed = seed->whole(0, std::numeric_limits<std::int64_t>::max());
   }
-  experiment.problems = read_problems(root.require("problem", "one [[problem]] table or more"),
-                                      absolute(file).parent_path());
   if (const Field* tuning = root.find("tuning")) read_tuning(*tuning, experiment);
-  if (const Field* space = root.find("space")) {
-    experiment.space = read_space(*space, format);
-    if (std::ssize(experiment.space.first) > experiment.evaluations) {
-      space->find("first")->fail(
-          fmt::format("holds {} settings; allowed: as many as tuning.evaluations, which is {}",
-                      experiment.space.first.size(), experiment.evaluations));
+  if (std::ssize(experiment.space.first) > experiment.evaluations) {
+    root.find("space")->find("first")->fail(
+        fmt::format("holds {} settings; allowed: as many as tuning.evaluations, which is {}",
+                    experiment.space.first.size(), experiment.evaluations));
+  }
+  return experiment;
+}
+
+Experiment parse_experiment(std::string text, const std::filesystem::path& file, int format) {
+  Experiment experiment = experiment_from(parse_toml(text, file), file, format);
+  experiment.text = std::move(text);
+  return experiment;
+}
+
+Experiment with_pilot(Experiment experiment, std::vector<PilotRun> runs) {
+  std::map<std::pair<std::string, int>, std::vector<const PilotRun*>> by_instance;
+  for (const PilotRun& run : runs) by_instance[{run.problem, run.instance}].push_back(&run);
+  for (TuningProblem& problem : experiment.problems) {
+    for (SharedCases* cases : {&problem.own, &problem.held_out}) {
+      if (!*cases || !(*cases)->awaits_pilot) continue;
+      PilotRunsByCase by_case;
+      for (const int instance : (*cases)->instances)
+        by_case.push_back(by_instance[{problem.name, instance}]);
+      if (SharedCases piloted = (*cases)->with_pilot(by_case)) *cases = std::move(piloted);
     }
   }
+  experiment.pilot = std::move(runs);
   return experiment;
 }
 

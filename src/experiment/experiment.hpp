@@ -6,16 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "problems/problem.hpp"
-#include "tuning/space.hpp"
+#include "input/field.hpp"
+#include "space/space.hpp"
+#include "target/target.hpp"
 
 namespace cmatune {
-
-struct TuningProblem {
-  Problem problem;
-  /// From `test_functions` and `test_instances`: cases that tuning never sees.
-  std::optional<Problem> test;
-};
 
 enum class Traces { runs, candidates };
 
@@ -23,18 +18,20 @@ enum class Traces { runs, candidates };
 constexpr int kFormatVersion = 2;
 
 /// A checked experiment file.
-struct Experiment {
+struct Experiment : TargetSetup {
   std::string text;
+  /// Its folder is where relative paths start.
+  std::filesystem::path origin;
   /// The format version by which the text is read, since named spaces grow.
   int format = kFormatVersion;
   std::uint64_t seed = 1;
-  std::vector<TuningProblem> problems;
   std::vector<std::string> tuners{"cmawm"};
   std::int64_t evaluations = 3000;
   int repetitions = 1;
   int validations = 50;
   Traces traces = Traces::runs;
-  Space space;
+  /// The runs that `with_pilot` has applied.
+  std::vector<PilotRun> pilot = {};
 };
 
 /// `file` is named in messages, and its folder is where relative paths start. Throws InputError.
@@ -42,8 +39,12 @@ Experiment parse_experiment(std::string text, const std::filesystem::path& file,
                             int format = kFormatVersion);
 Experiment read_experiment(const std::filesystem::path& file);
 
-/// The first key by which values that were stored for objective `a` may not serve `b`, or nothing.
-std::string_view changed_key(const UserObjective& a, const UserObjective& b);
+/// From the root table of such a file.
+Experiment experiment_from(const Field& root, const std::filesystem::path& file,
+                           int format = kFormatVersion);
+
+/// Cases that await a pilot, and have all its runs among these, no longer do.
+Experiment with_pilot(Experiment experiment, std::vector<PilotRun> runs);
 
 /// Throws InputError, naming the key, unless `wanted` is `stored` or extends it: by more
 /// evaluations or repetitions, or by further tuners or problems, in any order.

@@ -7,7 +7,6 @@
 #include "base/text.hpp"
 #include "cmatune/error.hpp"
 #include "experiment/experiment.hpp"
-#include "experiment/problem_options.hpp"
 #include "tuning/tuner.hpp"
 
 namespace cmatune {
@@ -28,35 +27,22 @@ void require_same(std::string_view key, const T& stored, const T& wanted) {
 
 void require_same_problem(const TuningProblem& stored, const TuningProblem& wanted) {
   const auto key = [&](std::string_view name) {
-    return fmt::format("{} of problem {}", name, in_quotes(stored.problem.name));
+    return fmt::format("{} of problem {}", name, in_quotes(stored.name));
   };
-  const auto same_numbers = [&](std::string_view name, const auto& before, const auto& after) {
-    const auto text = [](const auto& set) { return set.empty() ? "none" : describe_numbers(set); };
-    require_same(key(name), text(before), text(after));
+  // Held-out cases share all but their functions and instances with the others.
+  const auto require_same_cases = [&](const CaseSet& before, const CaseSet& now,
+                                      const char* prefix) {
+    const std::optional<ChangedKey> change = now.change_since(before);
+    if (!change) return;
+    if (change->before == change->now) refuse_change(key(change->key) + " changed");
+    require_same(key(prefix + change->key), change->before, change->now);
   };
-  const Problem& before = stored.problem;
-  const Problem& after = wanted.problem;
-  same_numbers("functions", before.bbob.functions, after.bbob.functions);
-  same_numbers("instances", before.bbob.instances, after.bbob.instances);
-  require_same(key("dimension"), before.dimension, after.dimension);
-  require_same(key("budget"), before.budget, after.budget);
-  require_same(key("runs"), before.runs, after.runs);
-  if (before.targets != after.targets) refuse_change(key("targets") + " changed");
-  const auto same_objective = [&](const Problem& a, const Problem& b) {
-    const std::string_view changed = a.user && b.user ? changed_key(*a.user, *b.user) : "";
-    if (!changed.empty()) refuse_change(key(changed) + " changed");
-  };
-  same_objective(before, after);
-
-  if (stored.test.has_value() != wanted.test.has_value()) {
+  require_same_cases(*stored.own, *wanted.own, "");
+  if (!stored.held_out != !wanted.held_out) {
     refuse_change(key("test_functions or test_instances") +
-                  (wanted.test ? " was added" : " was removed"));
+                  (wanted.held_out ? " was added" : " was removed"));
   }
-  if (stored.test && wanted.test) {
-    same_numbers("test_functions", stored.test->bbob.functions, wanted.test->bbob.functions);
-    same_numbers("test_instances", stored.test->bbob.instances, wanted.test->bbob.instances);
-    same_objective(*stored.test, *wanted.test);
-  }
+  if (stored.held_out) require_same_cases(*stored.held_out, *wanted.held_out, "test_");
 }
 
 /// Whole numbers mean the same as a range and as a list.
@@ -70,36 +56,23 @@ SpaceEntry spelled_out(SpaceEntry entry) {
 }
 
 void require_same_space(const Space& stored, const Space& wanted) {
-  for (const Parameter& parameter : parameters()) {
-    const SpaceEntry& before = stored.entries[index_of(parameter)];
-    const SpaceEntry& after = wanted.entries[index_of(parameter)];
-    if (spelled_out(before) == spelled_out(after)) continue;
-    require_same(fmt::format("space.{}", parameter.name), describe(before), describe(after));
+  for (std::size_t i = 0; i < stored.entries.size(); ++i) {
+    const SpaceEntry& before = stored.entries[i];
+    const SpaceEntry& after = wanted.entries[i];
+    if (describe(spelled_out(before)) == describe(spelled_out(after))) continue;
+    require_same("space." + before.domain.parameter->name, describe(before), describe(after));
   }
   if (stored.first != wanted.first) refuse_change("space.first changed");
 }
 
 }  // namespace
 
-std::string_view changed_key(const UserObjective& a, const UserObjective& b) {
-  if (a.source.words != b.source.words) return "command or library";
-  if (a.source.kind != b.source.kind) return "per_point";
-  // Results that were made with failures = "stop" hold none, so they suit any way to treat them.
-  if (a.source.failures_rank_last && a.source != b.source) return "failures or timeout";
-  if (a.instances != b.instances) return "instances or test_instances";
-  if (a.box.variables != b.box.variables) return "lower, upper or variables";
-  if (a.box.start != b.box.start) return "start";
-  if (a.box.step != b.box.step) return "step";
-  if (a.maximize != b.maximize) return "maximize";
-  return a.offsets != b.offsets ? "optimum or targets" : "";
-}
-
 void check_extension(const Experiment& stored, const Experiment& wanted) {
   require_same("seed", stored.seed, wanted.seed);
   for (const TuningProblem& before : stored.problems) {
-    const std::string& name = before.problem.name;
+    const std::string& name = before.name;
     const auto after = std::ranges::find_if(
-        wanted.problems, [&](const TuningProblem& other) { return other.problem.name == name; });
+        wanted.problems, [&](const TuningProblem& other) { return other.name == name; });
     if (after == wanted.problems.end()) {
       refuse_change(fmt::format("no problem has the name {} any more", in_quotes(name)));
     }

@@ -16,8 +16,8 @@ function(cmatune_library name source part)
     INSTALL_RPATH_USE_LINK_PATH ON)
 endfunction()
 
-cmatune_library(optimizer optimizer.cpp cmatune_experiment)
+cmatune_library(optimizer optimizer.cpp cmatune_cma)
 target_link_libraries(cmatune_optimizer INTERFACE Eigen3::Eigen)
 
-cmatune_library(tuner tune.cpp cmatune_storage)
+cmatune_library(tuner tune.cpp cmatune_minimize)
 target_link_libraries(cmatune_tuner INTERFACE cmatune_optimizer)

@@ -4,8 +4,8 @@
 
 #include "cma/minimizer.hpp"
 #include "cma/parameters.hpp"
+#include "cma/settings_file.hpp"
 #include "cmatune/array_optimizer.hpp"
-#include "experiment/settings_file.hpp"
 
 namespace cmatune {
 

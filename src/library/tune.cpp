@@ -1,67 +1,82 @@
 #include "cmatune/tune.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <algorithm>
 
 #include "base/statistics.hpp"
-#include "cma/box.hpp"
-#include "experiment/experiment.hpp"
-#include "parallel/pool.hpp"
-#include "storage/tuned_settings.hpp"
-#include "study/pilot.hpp"
-#include "study/plan.hpp"
-#include "study/study.hpp"
-#include "study/study_worker.hpp"
+#include "cma/parameters.hpp"
+#include "cma_target/cma_cases.hpp"
+#include "master/job.hpp"
+#include "minimize/tuned_settings.hpp"
+#include "study/verdict.hpp"
+#include "worker/worker.hpp"
 
 namespace cmatune {
 namespace {
 
-/// The options go through the experiment file's reader, so that they have the same limits.
+/// The options go through the reader of experiments as a tree of fields, for its limits and
+/// messages.
 Experiment experiment_of(const TunedFunction& function, const std::vector<Variable>& variables,
                          const TuningOptions& options) {
   const Box box{variables, options.start, options.step};
   check_box(box);
-  std::string aims;
-  if (options.optimum) aims += fmt::format("optimum = {:.17e}\n", *options.optimum);
-  if (!options.targets.empty())
-    aims += fmt::format("targets = [{:.17e}]\n", fmt::join(options.targets, ", "));
-  Experiment experiment = parse_experiment(
-      fmt::format(
-          "[space]\n{}\n"
-          "[[problem]]\nlibrary = ''\nlower = 0\nupper = 0\ndimension = {}\nbudget = {}\n"
-          "instances = '1-{}'\nruns = {}\n{}"
-          "[tuning]\ntuners = {:?}\nevaluations = {}\nvalidations = {}\ntraces = 'candidates'\n",
-          options.space, variables.size(), options.budget, options.instances, options.runs, aims,
-          options.tuner, options.evaluations, options.validations),
-      "TuningOptions");
+  std::vector<Field> problem{Field::of("library", ""),
+                             Field::of("lower", 0),
+                             Field::of("upper", 0),
+                             Field::of("dimension", variables.size()),
+                             Field::of("budget", options.budget),
+                             Field::of("instances", fmt::format("1-{}", options.instances)),
+                             Field::of("runs", options.runs)};
+  if (options.optimum) problem.push_back(Field::of("optimum", *options.optimum));
+  Field targets{.path = "targets", .key = "targets", .kind = Field::Kind::array};
+  for (const double target : options.targets)
+    targets.children.push_back(Field::of("targets", target));
+  if (!options.targets.empty()) problem.push_back(targets);
+  Field root = parse_toml("[space]\n" + options.space, "TuningOptions::space");
+  root.children.push_back(Field::table_of("problem", problem));
+  root.children.push_back(Field::table_of(
+      "tuning",
+      {Field::of("tuners", options.tuner), Field::of("evaluations", options.evaluations),
+       Field::of("validations", options.validations), Field::of("traces", "candidates")}));
+  Experiment experiment = experiment_from(root, "TuningOptions");
   experiment.seed = options.seed;
-  UserObjective& objective = experiment.problems.front().problem.user.value();
-  objective.source = {.kind = ObjectiveSource::Kind::callable, .callable = function};
-  objective.box = box;
+  Problem own = cma_problem(*experiment.problems.front().own);
+  own.user.value().source = {.kind = ObjectiveSource::Kind::callable, .callable = function};
+  own.user.value().box = box;
+  experiment.problems.front().own = std::make_shared<CmaCases>(std::move(own));
   return experiment;
 }
 
-/// Keeps the AUCs of the validation of an only repetition.
-struct ValidationLog final : Log {
+/// Keeps what the result needs, of an only repetition.
+struct MemoryLog final : Log {
+  explicit MemoryLog(Experiment given) : current(std::move(given)) {}
+
+  [[nodiscard]] const Experiment& experiment() const override { return current; }
+  void set_pilot(const PilotResults& pilot) override { current = with_pilot(current, pilot.runs); }
   void add_rows(const RepetitionId& id, Slot first, std::span<const Row> rows,
                 std::span<const Trace> /*traces*/) override {
     if (first.phase != Phase::validation || id.tuner.empty()) return;
-    aucs.resize(std::max<std::size_t>(aucs.size(), first.index + rows.size()));
-    for (const Row& row : rows) aucs[first.index++] = row.score.auc;
+    validation.resize(std::max<std::size_t>(validation.size(), first.index + rows.size()));
+    std::ranges::copy(rows, validation.begin() + first.index);
   }
+  void add_progress(const Summary& latest,
+                    const std::optional<SearchDistribution>& /*distribution*/) override {
+    summary = latest;
+  }
+  void add_confirmation(const Confirmation& latest) override { confirmation = latest; }
 
-  std::vector<double> aucs;
+  Experiment current;
+  std::vector<Row> validation;
+  Summary summary;
+  Confirmation confirmation;
 };
 
 }  // namespace
 
 Settings load_tuned_settings(const std::filesystem::path& results, std::string_view problem,
                              std::string* note) {
-  const Advice advice = tuned_settings_for(results, problem);
-  if (note != nullptr) *note = advice.note;
-  return advice.settings;
+  const TunedSettings found = tuned_settings_in(results, problem);
+  if (note != nullptr) *note = found.note;
+  return found.advised;
 }
 
 TuningResult tune(const TunedFunction& function, const std::vector<Variable>& variables,
@@ -69,29 +84,25 @@ TuningResult tune(const TunedFunction& function, const std::vector<Variable>& va
   if (options.threads < 1 || options.threads > kMostThreads) {
     throw InputError(fmt::format("threads is {}; allowed: 1 to {}", options.threads, kMostThreads));
   }
-  Experiment experiment = experiment_of(function, variables, options);
-  Pool pool([&](std::string_view) { return make_study_worker(experiment); }, options.threads);
-  try_objective(experiment, 0, pool, {}, [] { return true; });
-  PilotResults pilot;
-  run_pilot(experiment, pool, {}, pilot);
-  apply_pilot(experiment, pilot.runs);
+  MemoryLog log(experiment_of(function, variables, options));
+  const Experiment& experiment = log.experiment();
+  Pool pool([&](std::string_view) { return make_worker(experiment); }, options.threads);
+  JobWatcher silent;
+  run_job(log, pool, silent);
 
-  ValidationLog log;
-  Study study(experiment, planned_repetitions(experiment), log, pool.workers());
-  pool.run({}, study);
-  const Summary summary = study.summaries().front();
-  const Answer answer = summary.answer.value_or(Answer{});
-  const Comparison validation = summary.validation.value_or(Comparison{});
-  const Evidence evidence = evidence_of(summary, log.aucs, &study.confirmations().front(), false);
-  const Advice advice = advice_from(evidence);
-  return {.settings = advice.settings,
-          .observed_auc = answer.observed_auc,
+  const Validation validation =
+      validation_of(validation_trials(experiment, experiment.problems.front(), {}), log.validation);
+  const Evidence evidence = evidence_of(log.summary, validation, &log.confirmation, false);
+  const Advice advice = advice_from(evidence, *experiment.target);
+  const Interval gain = difference_interval(evidence.own.tuned, evidence.own.defaults);
+  return {.settings = settings_of(advice.configuration),
+          .observed_auc = log.summary.answer.value_or(Answer{}).observed,
           .validated_auc = mean(evidence.own.tuned),
           .default_auc = mean(evidence.own.defaults),
-          .gain_low = validation.gain_low,
-          .gain_high = validation.gain_high,
-          .solved = validation.solved,
-          .tuned_settings = answer.settings,
+          .gain_low = gain.low,
+          .gain_high = gain.high,
+          .solved = evidence.own.solved,
+          .tuned_settings = settings_of(evidence.configuration),
           .auto_auc = mean(evidence.own.automatic),
           .note = advice.note};
 }

@@ -19,7 +19,7 @@ Dispatcher::Dispatcher(Coordinator& coordinator, Link link, int workers, int loc
       link_(std::move(link)),
       local_(local),
       last_ticket_(last_ticket),
-      seats_(workers) {
+      workers_(workers) {
   for (int worker = workers - 1; worker >= 0; --worker) idle_.push_back(worker);
 }
 
@@ -27,7 +27,7 @@ void Dispatcher::fill(double now) {
   const bool repeatable = coordinator_.tasks_are_repeatable();
   for (std::size_t i = idle_.size(); i-- > 0;) {
     const int worker = idle_[i];
-    if (seats_[worker].rests_until > now || seats_[worker].silent) continue;
+    if (workers_[worker].rests_until > now || workers_[worker].silent) continue;
     Ticket ticket = take_from_silent();
     if (ticket == 0) ticket = open_next_task();
     if (ticket == 0 && repeatable) ticket = take_from_another(now);
@@ -36,10 +36,10 @@ void Dispatcher::fill(double now) {
     give(worker, ticket, now);
   }
   if (!repeatable) return;
-  for (int worker = local_; worker < std::ssize(seats_); ++worker) {
-    const Seat& seat = seats_[worker];
-    if (seat.current == 0 || seat.waiting != 0 || seat.seconds > kLongestTaskWithQueue ||
-        seat.times_overtaken > 0 || seat.silent) {
+  for (int worker = local_; worker < std::ssize(workers_); ++worker) {
+    const WorkerState& state = workers_[worker];
+    if (state.current == 0 || state.waiting != 0 || state.seconds > kLongestTaskWithQueue ||
+        state.times_overtaken > 0 || state.silent) {
       continue;
     }
     const Ticket ticket = open_next_task();
@@ -55,8 +55,8 @@ void Dispatcher::finish(int worker, Ticket ticket, std::string_view reply, doubl
   if (open.holders.size() > 1 && open.holders.back() == worker) {
     note_overtaken(open.holders.front(), now);
   }
-  if (!is_overdue(now - seats_[worker].started, open.task.seconds)) {
-    seats_[worker].times_overtaken = 0;
+  if (!is_overdue(now - workers_[worker].started, open.task.seconds)) {
+    workers_[worker].times_overtaken = 0;
   }
   for (const int holder : open.holders) {
     if (holder != worker) link_.cancel(holder, ticket);
@@ -66,16 +66,16 @@ void Dispatcher::finish(int worker, Ticket ticket, std::string_view reply, doubl
 }
 
 void Dispatcher::set_silent(int worker, bool silent) {
-  if (std::exchange(seats_[worker].silent, silent) == silent) return;
+  if (std::exchange(workers_[worker].silent, silent) == silent) return;
   if (silent) {
     silent_.push_back(worker);
   } else {
     std::erase(silent_, worker);
   }
   // Workers were rested for being slower than others, and those have now changed.
-  for (Seat& seat : seats_) {
-    seat.rests_until = 0;
-    seat.times_overtaken = 0;
+  for (WorkerState& state : workers_) {
+    state.rests_until = 0;
+    state.times_overtaken = 0;
   }
 }
 
@@ -87,7 +87,7 @@ Ticket Dispatcher::open_next_task() {
 }
 
 Ticket Dispatcher::take_waiting(int worker) {
-  const Ticket ticket = std::exchange(seats_[worker].waiting, 0);
+  const Ticket ticket = std::exchange(workers_[worker].waiting, 0);
   if (ticket == 0) return 0;
   link_.cancel(worker, ticket);
   open_.at(ticket).holders.clear();
@@ -95,23 +95,23 @@ Ticket Dispatcher::take_waiting(int worker) {
 }
 
 Ticket Dispatcher::take_from_silent() {
-  const auto is_silent = [&](int worker) { return seats_[worker].silent; };
+  const auto is_silent = [&](int worker) { return workers_[worker].silent; };
   for (const int worker : silent_) {
     if (const Ticket ticket = take_waiting(worker)) return ticket;
-    const Ticket ticket = seats_[worker].current;
+    const Ticket ticket = workers_[worker].current;
     if (ticket != 0 && std::ranges::all_of(open_.at(ticket).holders, is_silent)) return ticket;
   }
   return 0;
 }
 
 Ticket Dispatcher::take_from_another(double now) {
-  for (int worker = local_; worker < std::ssize(seats_); ++worker) {
+  for (int worker = local_; worker < std::ssize(workers_); ++worker) {
     if (const Ticket ticket = take_waiting(worker)) return ticket;
   }
-  for (const Seat& seat : seats_) {
-    if (seat.current != 0 && is_overdue(now - seat.started, seat.seconds) &&
-        open_.at(seat.current).holders.size() == 1) {
-      return seat.current;
+  for (const WorkerState& state : workers_) {
+    if (state.current != 0 && is_overdue(now - state.started, state.seconds) &&
+        open_.at(state.current).holders.size() == 1) {
+      return state.current;
     }
   }
   return 0;
@@ -120,36 +120,36 @@ Ticket Dispatcher::take_from_another(double now) {
 void Dispatcher::give(int worker, Ticket ticket, double now) {
   OpenTask& open = open_.at(ticket);
   open.holders.push_back(worker);
-  Seat& seat = seats_[worker];
-  if (seat.current == 0) {
-    seat.current = ticket;
-    seat.started = now;
-    seat.seconds = open.task.seconds;
+  WorkerState& state = workers_[worker];
+  if (state.current == 0) {
+    state.current = ticket;
+    state.started = now;
+    state.seconds = open.task.seconds;
   } else {
-    seat.waiting = ticket;
+    state.waiting = ticket;
   }
   link_.start(worker, ticket, open.task.request);
 }
 
 void Dispatcher::release(int worker, Ticket ticket, double now) {
-  Seat& seat = seats_[worker];
-  const Ticket next = std::exchange(seat.waiting, 0);
+  WorkerState& state = workers_[worker];
+  const Ticket next = std::exchange(state.waiting, 0);
   if (next == ticket) return;
-  seat.current = next;
-  seat.started = now;
+  state.current = next;
+  state.started = now;
   if (next == 0) {
     idle_.push_back(worker);
   } else {
-    seat.seconds = open_.at(next).task.seconds;
+    state.seconds = open_.at(next).task.seconds;
   }
 }
 
 // Once may be chance. A worker that is overtaken again and again rests ever longer, up to 62 times
 // the delay it caused, so that it costs the others under 2% of their time.
 void Dispatcher::note_overtaken(int worker, double now) {
-  Seat& seat = seats_[worker];
-  seat.times_overtaken = std::min(seat.times_overtaken + 1, 6);
-  seat.rests_until = now + (now - seat.started) * ((1 << seat.times_overtaken) - 2);
+  WorkerState& state = workers_[worker];
+  state.times_overtaken = std::min(state.times_overtaken + 1, 6);
+  state.rests_until = now + (now - state.started) * ((1 << state.times_overtaken) - 2);
 }
 
 }  // namespace cmatune

@@ -31,13 +31,13 @@ class Dispatcher {
   void finish(int worker, Ticket ticket, std::string_view reply, double now);
 
   /// Gives the worker no new task before that time.
-  void rest(int worker, double until) { seats_[worker].rests_until = until; }
+  void rest(int worker, double until) { workers_[worker].rests_until = until; }
 
   /// A silent worker gets no task. Should it still reply first, that counts.
   void set_silent(int worker, bool silent);
 
  private:
-  struct Seat {
+  struct WorkerState {
     Ticket current = 0;
     Ticket waiting = 0;
     double started = 0;
@@ -63,7 +63,7 @@ class Dispatcher {
   Link link_;
   int local_;
   Ticket& last_ticket_;
-  std::vector<Seat> seats_;
+  std::vector<WorkerState> workers_;
   /// The last to fall idle is served first, since it is still awake.
   std::vector<int> idle_;
   std::vector<int> silent_;

@@ -14,16 +14,16 @@ Liveness::Liveness(Mailbox& mailbox, Report report, double patience)
   ranks_.front().left = true;
 }
 
-std::optional<Letter> Liveness::poll() {
-  std::optional<Letter> letter = mailbox_.poll();
-  if (!letter) return letter;
-  Rank& sender = ranks_[letter->rank];
-  if (letter->subject == Subject::hello) sender.host = decode<Place>(letter->body).host;
-  if (letter->subject == Subject::goodbye) sender.left = true;
+std::optional<Message> Liveness::poll() {
+  std::optional<Message> message = mailbox_.poll();
+  if (!message) return message;
+  Rank& sender = ranks_[message->rank];
+  if (message->subject == Subject::hello) sender.host = decode<Place>(message->body).host;
+  if (message->subject == Subject::goodbye) sender.left = true;
   sender.since = listened_;
   sender.pinged = false;
-  if (std::exchange(sender.silent, false)) report_(name_of(letter->rank) + " answers again.");
-  return letter;
+  if (std::exchange(sender.silent, false)) report_(name_of(message->rank) + " answers again.");
+  return message;
 }
 
 void Liveness::check(double now) {

@@ -20,10 +20,10 @@ class Liveness {
   /// `patience` is the seconds that a rank has to answer.
   Liveness(Mailbox& mailbox, Report report, double patience = 10);
 
-  /// The mailbox's next letter, whose sender then counts as alive.
-  std::optional<Letter> poll();
+  /// The mailbox's next message, whose sender then counts as alive.
+  std::optional<Message> poll();
 
-  /// Call this several times a second, when no letter is waiting.
+  /// Call this several times a second, when no message is waiting.
   void check(double now);
 
   [[nodiscard]] bool is_silent(int rank) const { return ranks_[rank].silent; }
@@ -34,7 +34,7 @@ class Liveness {
  private:
   struct Rank {
     std::string host;
-    double since = 0;  ///< Its last letter, or the ping that it has yet to answer.
+    double since = 0;  ///< Its last message, or the ping that it has yet to answer.
     bool pinged = false;
     bool silent = false;
     bool left = false;

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "parallel/wire.hpp"
+#include "base/wire.hpp"
 
 namespace cmatune {
 
@@ -29,7 +29,7 @@ enum class Subject : std::uint8_t {
   goodbye,
 };
 
-struct Letter {
+struct Message {
   int rank = 0;  ///< Of the other side.
   Subject subject = Subject::hello;
   Ticket ticket = 0;
@@ -38,16 +38,16 @@ struct Letter {
 
 class Liveness;
 
-/// Never blocks. Letters from one rank arrive in order.
+/// Never blocks. Messages from one rank arrive in order.
 class Mailbox {
  public:
   virtual ~Mailbox() = default;
 
   [[nodiscard]] virtual int ranks() const = 0;
-  virtual void send(const Letter& letter) = 0;
-  virtual std::optional<Letter> poll() = 0;
+  virtual void send(const Message& message) = 0;
+  virtual std::optional<Message> poll() = 0;
 
-  /// Rank 0 reads its letters through this.
+  /// Rank 0 reads its messages through this.
   virtual Liveness& liveness() = 0;
 };
 

@@ -23,7 +23,7 @@ void skip_networks_on_one_machine() {
   setenv("OMPI_MCA_btl", "self,vader", 0);
 }
 
-// Letters travel as plain bytes: with serialised types, Boost.MPI splits a message in two, and
+// Messages travel as plain bytes: with serialised types, Boost.MPI splits a message in two, and
 // pending receives then complete out of order.
 class BoostMailbox final : public MpiMailbox {
  public:
@@ -32,15 +32,15 @@ class BoostMailbox final : public MpiMailbox {
   [[nodiscard]] int own_rank() const override { return world_.rank(); }
   [[nodiscard]] int ranks() const override { return ranks_; }
 
-  void send(const Letter& letter) override {
+  void send(const Message& message) override {
     Transfer& transfer = outgoing_.emplace_back(
-        Transfer{letter.rank, encode(letter.subject, letter.ticket, letter.body)});
-    transfer.request = world_.isend(letter.rank, 0, transfer.bytes.data(),
+        Transfer{message.rank, encode(message.subject, message.ticket, message.body)});
+    transfer.request = world_.isend(message.rank, 0, transfer.bytes.data(),
                                     static_cast<int>(transfer.bytes.size()));
     if (transfer.request.test()) outgoing_.pop_back();
   }
 
-  std::optional<Letter> poll() override {
+  std::optional<Message> poll() override {
     // One at a time and in turn, since each test that fails polls the whole network.
     while (!outgoing_.empty() && outgoing_.front().request.test()) outgoing_.pop_front();
     if (!outgoing_.empty()) outgoing_.splice(outgoing_.end(), outgoing_, outgoing_.begin());
@@ -51,10 +51,10 @@ class BoostMailbox final : public MpiMailbox {
         return earlier.rank == transfer->rank;
       });
       if (!is_next || !transfer->request.test()) continue;
-      Letter letter{transfer->rank};
-      Decoder{transfer->bytes}(letter.subject, letter.ticket, letter.body);
+      Message message{transfer->rank};
+      Decoder{transfer->bytes}(message.subject, message.ticket, message.body);
       incoming_.erase(transfer);
-      return letter;
+      return message;
     }
     return std::nullopt;
   }

@@ -24,7 +24,7 @@ class Pool::Run {
       : pool_(pool),
         setup_(setup),
         coordinator_(coordinator),
-        desks_(pool.threads_),
+        local_workers_(pool.threads_),
         dispatcher_(coordinator,
                     {std::bind_front(&Run::start, this), std::bind_front(&Run::cancel, this)},
                     pool.workers(), pool.threads_, pool.last_ticket_) {}
@@ -58,7 +58,7 @@ class Pool::Run {
   static constexpr double kTick = 0.02;
 
   /// Where a thread finds its task.
-  struct Desk {
+  struct WorkerThread {
     std::optional<Bytes> request;
     std::atomic<Ticket> ticket = 0;
     std::condition_variable filled;
@@ -80,9 +80,9 @@ class Pool::Run {
 
   void end() {
     over_ = true;
-    for (Desk& desk : desks_) {
-      desk.ticket = 0;
-      desk.filled.notify_one();
+    for (WorkerThread& thread : local_workers_) {
+      thread.ticket = 0;
+      thread.filled.notify_one();
     }
     ended_.notify_one();
   }
@@ -95,17 +95,17 @@ class Pool::Run {
     if (worker >= pool_.threads_) {
       return pool_.mailbox_->send({rank_of(worker), Subject::task, ticket, request});
     }
-    desks_[worker].request = request;
-    desks_[worker].ticket = ticket;
-    desks_[worker].filled.notify_one();
+    local_workers_[worker].request = request;
+    local_workers_[worker].ticket = ticket;
+    local_workers_[worker].filled.notify_one();
   }
 
   void cancel(int worker, Ticket ticket) {
     if (worker >= pool_.threads_) {
       return pool_.mailbox_->send({rank_of(worker), Subject::cancel, ticket});
     }
-    desks_[worker].request.reset();
-    desks_[worker].ticket = 0;
+    local_workers_[worker].request.reset();
+    local_workers_[worker].ticket = 0;
   }
 
   void tick(double now) {
@@ -121,16 +121,16 @@ class Pool::Run {
   void read_mail(double start) {
     double now = start;
     while (now < start + kTick && !coordinator_.finished()) {
-      const std::optional<Letter> letter = pool_.mailbox_->liveness().poll();
-      if (!letter) {
+      const std::optional<Message> message = pool_.mailbox_->liveness().poll();
+      if (!message) {
         if (now >= next_check_) check_ranks(now);
         break;
       }
-      if (letter->subject == Subject::bad_input) throw InputError(letter->body);
-      if (letter->subject == Subject::failure) throw std::runtime_error(letter->body);
-      if (letter->subject == Subject::hello) pool_.note(decode<Place>(letter->body));
-      if (letter->subject == Subject::reply) {
-        dispatcher_.finish(worker_of(letter->rank), letter->ticket, letter->body, now);
+      if (message->subject == Subject::bad_input) throw InputError(message->body);
+      if (message->subject == Subject::failure) throw std::runtime_error(message->body);
+      if (message->subject == Subject::hello) pool_.note(decode<Place>(message->body));
+      if (message->subject == Subject::reply) {
+        dispatcher_.finish(worker_of(message->rank), message->ticket, message->body, now);
         dispatcher_.fill(now);
       }
       last_event_ = now = clock_seconds();
@@ -147,20 +147,20 @@ class Pool::Run {
   }
 
   void work(int index) {
-    Desk& desk = desks_[index];
+    WorkerThread& thread = local_workers_[index];
     std::unique_ptr<Worker> worker;
     std::unique_lock lock(pool_.mutex_);
     while (!over_) {
-      if (!desk.request) {
-        wait(desk, lock);
+      if (!thread.request) {
+        wait(thread, lock);
         continue;
       }
-      const Bytes request = *std::exchange(desk.request, std::nullopt);
-      const Ticket ticket = desk.ticket;
+      const Bytes request = *std::exchange(thread.request, std::nullopt);
+      const Ticket ticket = thread.ticket;
       lock.unlock();
       try {
         if (!worker) worker = pool_.factory_(setup_);
-        const Bytes reply = worker->work(request, heartbeat(desk, ticket));
+        const Bytes reply = worker->work(request, heartbeat(thread, ticket));
         lock.lock();
         last_event_ = clock_seconds();
         guarded([&] { dispatcher_.finish(index, ticket, reply, last_event_); });
@@ -174,10 +174,10 @@ class Pool::Run {
     }
   }
 
-  void wait(Desk& desk, std::unique_lock<std::mutex>& lock) {
-    if (!has_ranks()) return desk.filled.wait(lock);
+  void wait(WorkerThread& thread, std::unique_lock<std::mutex>& lock) {
+    if (!has_ranks()) return thread.filled.wait(lock);
     if (const Seconds pause = polling_pause(clock_seconds() - last_event_); pause.count() > 0) {
-      desk.filled.wait_for(lock, pause);
+      thread.filled.wait_for(lock, pause);
     } else {
       lock.unlock();
       std::this_thread::yield();
@@ -186,21 +186,21 @@ class Pool::Run {
     step();
   }
 
-  Heartbeat heartbeat(const Desk& desk, Ticket ticket) {
-    return [this, &desk, ticket, next_look = 0.0]() mutable {
+  Heartbeat heartbeat(const WorkerThread& thread, Ticket ticket) {
+    return [this, &thread, ticket, next_look = 0.0]() mutable {
       if (has_ranks() && clock_seconds() >= next_look) {
         const std::scoped_lock lock(pool_.mutex_);
         step();
         next_look = clock_seconds() + kMailInterval;
       }
-      if (desk.ticket != ticket) throw Abandoned();
+      if (thread.ticket != ticket) throw Abandoned();
     };
   }
 
   Pool& pool_;
   const Bytes& setup_;
   Coordinator& coordinator_;
-  std::vector<Desk> desks_;
+  std::vector<WorkerThread> local_workers_;
   Dispatcher dispatcher_;
   std::condition_variable ended_;
   bool over_ = false;

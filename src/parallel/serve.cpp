@@ -48,7 +48,7 @@ class Server {
  private:
   struct Orders {
     std::optional<Bytes> setup;  ///< If it has changed.
-    std::optional<Letter> task;
+    std::optional<Message> task;
     bool dismissed = false;
     bool released = false;
   };
@@ -65,9 +65,9 @@ class Server {
     }
   }
 
-  void send(const Letter& letter) {
+  void send(const Message& message) {
     const std::scoped_lock lock(mutex_);
-    mailbox_.send(letter);
+    mailbox_.send(message);
   }
 
   Orders take_orders() {
@@ -82,7 +82,7 @@ class Server {
     return orders;
   }
 
-  void work(const Letter& task) {
+  void work(const Message& task) {
     if (!worker_) worker_ = factory_(setup_);
     Bytes reply = worker_->work(task.body, [&, next_look = 0.0]() mutable {
       if (clock_seconds() < next_look) return;
@@ -110,21 +110,21 @@ class Server {
 
   /// Needs the lock.
   void read_mail() {
-    while (std::optional<Letter> letter = mailbox_.poll()) {
-      if (letter->subject == Subject::task) {
-        tasks_.push_back(std::move(*letter));
-      } else if (letter->subject == Subject::cancel) {
-        if (current_ == letter->ticket) current_ = 0;
-        std::erase_if(tasks_, [&](const Letter& task) { return task.ticket == letter->ticket; });
-      } else if (letter->subject == Subject::ping) {
+    while (std::optional<Message> message = mailbox_.poll()) {
+      if (message->subject == Subject::task) {
+        tasks_.push_back(std::move(*message));
+      } else if (message->subject == Subject::cancel) {
+        if (current_ == message->ticket) current_ = 0;
+        std::erase_if(tasks_, [&](const Message& task) { return task.ticket == message->ticket; });
+      } else if (message->subject == Subject::ping) {
         mailbox_.send({0, Subject::alive});
-      } else if (letter->subject == Subject::release) {
+      } else if (message->subject == Subject::release) {
         released_ = true;
       } else {
         tasks_.clear();
         current_ = 0;
-        new_setup_ = std::move(letter->body);
-        dismissed_ = letter->subject == Subject::quit;
+        new_setup_ = std::move(message->body);
+        dismissed_ = message->subject == Subject::quit;
         if (dismissed_) mailbox_.send({0, Subject::alive});
       }
     }
@@ -139,7 +139,7 @@ class Server {
   Mailbox& mailbox_;
   /// Mail is also read while the worker is busy, when it cannot be replaced.
   std::optional<Bytes> new_setup_;
-  std::deque<Letter> tasks_;
+  std::deque<Message> tasks_;
   Ticket current_ = 0;
   bool dismissed_ = false;
   bool released_ = false;

@@ -1,4 +1,4 @@
-// The two sides of a parallel job. Tasks and replies are bytes (parallel/wire.hpp), so the same
+// The two sides of a parallel job. Tasks and replies are bytes (base/wire.hpp), so the same
 // code runs on threads and on ranks.
 #pragma once
 
@@ -7,7 +7,7 @@
 #include <optional>
 #include <string_view>
 
-#include "parallel/wire.hpp"
+#include "base/wire.hpp"
 
 namespace cmatune {
 

@@ -7,6 +7,7 @@
 
 #include "problems/problem.hpp"
 #include "simd/isa.hpp"
+#include "target/score.hpp"
 
 namespace cmatune {
 
@@ -20,13 +21,6 @@ struct PointBatch {
   const double* needed;
   /// A slow objective calls it while it works, and lets its exceptions pass. May be null or empty.
   const std::function<void()>* heartbeat = nullptr;
-};
-
-/// A point that has no value because a user's objective kept failing on it.
-struct FailedPoint {
-  int index = 0;
-  /// One line that completes "the objective …".
-  std::string reason;
 };
 
 /// The function to minimise, for `lane_count(isa)` runs at once. Used by one thread.

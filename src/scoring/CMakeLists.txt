@@ -1,2 +1,4 @@
-cmatune_part(scoring SOURCES auc.cpp run_queue.cpp scorer.cpp PUBLIC cmatune_cma cmatune_problems)
+cmatune_part(scoring
+  SOURCES run_queue.cpp scorer.cpp
+  PUBLIC cmatune_problems)
 cmatune_kernels(cmatune_scoring WIDE kernel/scorer.cpp)

@@ -2,7 +2,7 @@
 
 namespace cmatune {
 
-std::unique_ptr<Scorer> make_scorer(const Problem& problem, Isa isa) {
+std::unique_ptr<CmaScorer> make_scorer(const Problem& problem, Isa isa) {
   return CMATUNE_WIDE(isa, make_lane_scorer)(problem, isa);
 }
 

@@ -10,28 +10,9 @@
 #include "problems/problem.hpp"
 #include "simd/isa.hpp"
 #include "simd/stream.hpp"
+#include "target/score.hpp"
 
 namespace cmatune {
-
-/// Some of a candidate's runs.
-struct RunRange {
-  int first = 0;
-  int count = 0;
-
-  bool operator==(const RunRange&) const = default;
-};
-
-/// One entry per run.
-struct RunResults {
-  /// Σ over the targets hit of budget − hitting time + 1.
-  std::vector<std::int64_t> earned;
-  /// Up to the last target or the budget.
-  std::vector<std::int64_t> evaluations;
-  /// [run][target]; 0 = never hit.
-  std::vector<std::uint32_t> hitting_times;
-  /// How many of the runs hit the last target.
-  int solved = 0;
-};
 
 /// Everything that happened in one run.
 struct RunTrace {
@@ -56,19 +37,12 @@ struct RunTrace {
   RunResults results;
 };
 
-/// Points on which a user's objective kept failing, and which ranked last.
-struct FailureCount {
-  std::int64_t count = 0;
-  /// That of the first, as in `FailedPoint`.
-  std::string reason;
-};
-
 /// Runs the CMA-ES on a problem, one run per SIMD lane. Run r draws from `stream.child(r)`, and
 /// its result depends on nothing else: not on the range, its neighbours or the instruction set.
 /// Used by one thread; keep it, since it holds the instances and buffers.
-class Scorer {
+class CmaScorer {
  public:
-  virtual ~Scorer() = default;
+  virtual ~CmaScorer() = default;
 
   /// `heartbeat` is called now and then during the work, a few thousand evaluations apart. It may
   /// throw to abandon the runs, and the scorer stays usable.
@@ -81,8 +55,9 @@ class Scorer {
   virtual FailureCount take_failures() = 0;
 };
 
-std::unique_ptr<Scorer> make_scorer(const Problem& problem, Isa isa = active_isa());
+std::unique_ptr<CmaScorer> make_scorer(const Problem& problem, Isa isa = active_isa());
 
-CMATUNE_DECLARE_KERNELS(std::unique_ptr<Scorer> make_lane_scorer(const Problem& problem, Isa isa))
+CMATUNE_DECLARE_KERNELS(std::unique_ptr<CmaScorer> make_lane_scorer(const Problem& problem,
+                                                                    Isa isa))
 
 }  // namespace cmatune

@@ -4,65 +4,67 @@
 #include <cmath>
 #include <limits>
 
-#include "cma/parameters.hpp"
+#include "space/schema.hpp"
 
 namespace cmatune {
 namespace {
 
 template <class T>
 void write_parameter(const hdf5::Group& group, const Parameter& parameter,
-                     std::span<const Settings* const> settings, const auto& to_stored) {
+                     std::span<const Configuration* const> configuration, const auto& to_stored) {
   std::vector<T> column;
-  column.reserve(settings.size());
-  for (const Settings* one : settings) column.push_back(to_stored(parameter.get(*one)));
-  group.write(std::string(parameter.name), column);
+  column.reserve(configuration.size());
+  for (const Configuration* one : configuration) column.push_back(to_stored(parameter.get(*one)));
+  group.write(parameter.name, column);
 }
 
 template <class T>
 void read_parameter(const hdf5::Group& group, const Parameter& parameter,
-                    std::span<Settings* const> settings, const auto& to_value) {
-  const std::vector<T> column = group.read<T>(std::string(parameter.name), {settings.size()});
+                    std::span<Configuration* const> configuration, const auto& to_value) {
+  const std::vector<T> column = group.read<T>(parameter.name, {configuration.size()});
   for (std::size_t i = 0; i < column.size(); ++i) {
     const Value value = to_value(column[i]);
     check_value(parameter, value);
-    parameter.set(*settings[i], value);
+    parameter.set(*configuration[i], value);
   }
 }
 
 }  // namespace
 
-void write_settings(const hdf5::Group& group, std::span<const Settings* const> settings) {
-  for (const Parameter& p : parameters()) {
+void write_configurations(const hdf5::Group& group, const Schema& schema,
+                          std::span<const Configuration* const> configuration) {
+  for (const Parameter& p : schema.parameters) {
     if (p.kind == ParameterKind::real) {
-      write_parameter<double>(group, p, settings, [](Value value) {
+      write_parameter<double>(group, p, configuration, [](Value value) {
         return value.value_or(std::numeric_limits<double>::quiet_NaN());
       });
     } else if (p.kind == ParameterKind::integer) {
-      write_parameter<int>(group, p, settings, [](Value value) { return value.value_or(0); });
+      write_parameter<int>(group, p, configuration, [](Value value) { return value.value_or(0); });
     } else if (p.kind == ParameterKind::flag) {
-      write_parameter<hdf5::Flag>(group, p, settings,
+      write_parameter<hdf5::Flag>(group, p, configuration,
                                   [](Value value) { return hdf5::Flag(value == 1); });
     } else {
-      write_parameter<std::string>(group, p, settings,
+      write_parameter<std::string>(group, p, configuration,
                                    [&](Value value) { return format_value(p, value); });
     }
   }
 }
 
-void read_settings(const hdf5::Group& group, std::span<Settings* const> settings) {
-  for (const Parameter& p : parameters()) {
-    if (!group.has(std::string(p.name))) continue;
+void read_configurations(const hdf5::Group& group, const Schema& schema,
+                         std::span<Configuration* const> configuration) {
+  for (const Parameter& p : schema.parameters) {
+    if (!group.has(p.name)) continue;
     if (p.kind == ParameterKind::real) {
-      read_parameter<double>(group, p, settings,
+      read_parameter<double>(group, p, configuration,
                              [](double number) { return std::isnan(number) ? Value() : number; });
     } else if (p.kind == ParameterKind::integer) {
-      read_parameter<int>(group, p, settings,
+      read_parameter<int>(group, p, configuration,
                           [&](int number) { return number == 0 && p.min > 0 ? Value() : number; });
     } else if (p.kind == ParameterKind::flag) {
-      read_parameter<hdf5::Flag>(group, p, settings,
+      read_parameter<hdf5::Flag>(group, p, configuration,
                                  [](hdf5::Flag flag) { return static_cast<int>(flag); });
     } else {
-      read_parameter<std::string>(group, p, settings,
+      read_parameter<std::string>(group, p, configuration,
                                   [&](const std::string& name) { return parse_value(p, name); });
     }
   }

@@ -9,16 +9,18 @@
 #include <string>
 #include <vector>
 
-#include "cmatune/settings.hpp"
+#include "space/schema.hpp"
 #include "storage/hdf5.hpp"
 
 namespace cmatune {
 
 /// One column per parameter. A choice is its name; a default that depends on the dimension is NaN,
 /// or 0 for a whole number.
-void write_settings(const hdf5::Group& group, std::span<const Settings* const> settings);
+void write_configurations(const hdf5::Group& group, const Schema& schema,
+                          std::span<const Configuration* const> configuration);
 /// A parameter that the file does not know keeps its default.
-void read_settings(const hdf5::Group& group, std::span<Settings* const> settings);
+void read_configurations(const hdf5::Group& group, const Schema& schema,
+                         std::span<Configuration* const> configuration);
 
 template <class Record, class Member>
 using MemberType = std::remove_cvref_t<std::invoke_result_t<Member, Record&>>;

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string_view>
 
-#include "parallel/wire.hpp"
+#include "base/wire.hpp"
 
 namespace cmatune {
 

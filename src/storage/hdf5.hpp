@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "parallel/wire.hpp"
+#include "base/wire.hpp"
 
 namespace cmatune::hdf5 {
 

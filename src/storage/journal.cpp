@@ -65,7 +65,7 @@ void Journal::build_index() {
     Decoder wire(record);
     const auto kind = wire.read<Kind>();
     if (kind > Kind::pilot) throw DecodeError();
-    if (kind == Kind::rows || kind == Kind::piece || kind == Kind::progress) {
+    if (kind == Kind::rows || kind == Kind::chunk || kind == Kind::progress) {
       const auto id = wire.read<RepetitionId>();
       if (kind == Kind::rows && traces_before) note(Kind::traces, id, *traces_before);
       note(kind, id, offset);
@@ -86,12 +86,12 @@ void Journal::read(const RepetitionId& id, Saved& saved,
       Slot slot = read_slot(wire);
       for (const Row& row : wire.read<std::vector<Row>>()) {
         saved.rows.insert_or_assign(saved.rows.end(), slot, row);
-        if (slot.phase == Phase::tuning) saved.pieces.erase(slot);
+        if (slot.phase == Phase::tuning) saved.chunks.erase(slot);
         ++slot.index;
       }
-    } else if (kind == Kind::piece) {
+    } else if (kind == Kind::chunk) {
       const Slot slot = read_slot(wire);
-      saved.pieces.emplace(slot, wire.read<SavedPiece>());
+      saved.chunks.emplace(slot, wire.read<SavedChunk>());
     } else {
       const int generations = wire.read<Summary>().generations;
       auto distribution = wire.read<std::optional<SearchDistribution>>();
@@ -134,8 +134,8 @@ void Journal::add_rows(const RepetitionId& id, Slot first, std::span<const Row> 
   append(Kind::rows, id, first, rows);
 }
 
-void Journal::add_piece(const RepetitionId& id, Slot slot, const SavedPiece& piece) {
-  append(Kind::piece, id, slot, piece);
+void Journal::add_chunk(const RepetitionId& id, Slot slot, const SavedChunk& chunk) {
+  append(Kind::chunk, id, slot, chunk);
 }
 
 void Journal::add_progress(const Summary& summary,

@@ -4,9 +4,9 @@
 #include <functional>
 #include <map>
 
-#include "storage/output.hpp"
 #include "storage/overview.hpp"
 #include "storage/record_file.hpp"
+#include "storage/store.hpp"
 #include "study/log.hpp"
 
 namespace cmatune {
@@ -41,7 +41,7 @@ class Journal {
   void add_job(const Job& job);
   void add_rows(const RepetitionId& id, Slot first, std::span<const Row> rows,
                 std::span<const Trace> traces);
-  void add_piece(const RepetitionId& id, Slot slot, const SavedPiece& piece);
+  void add_chunk(const RepetitionId& id, Slot slot, const SavedChunk& chunk);
   void add_progress(const Summary& summary, const std::optional<SearchDistribution>& distribution);
   /// Follows those of the overview.
   void add_to_pilot(const PilotResults& more);
@@ -53,7 +53,7 @@ class Journal {
     job,
     rows,
     traces,
-    piece,
+    chunk,
     progress,
     overview,
     confirmation,

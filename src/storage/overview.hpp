@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "experiment/experiment.hpp"
-#include "study/pilot_records.hpp"
 #include "study/records.hpp"
+#include "target/pilot_records.hpp"
 
 namespace cmatune {
 
@@ -47,8 +47,7 @@ struct RepetitionData {
   std::vector<Row> rows;
   /// One per generation, if the tuner is a CMA-ES.
   std::vector<SearchDistribution> distributions;
-  /// The AUC of each of `validation_candidates`; empty until the repetition is complete.
-  std::vector<double> validation;
+  Validation validation;  ///< Empty until the repetition is complete.
 };
 
 }  // namespace cmatune

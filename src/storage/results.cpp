@@ -11,9 +11,8 @@
 #include "cmatune/error.hpp"
 #include "storage/results_file.hpp"
 #include "storage/soundness.hpp"
-#include "study/pilot.hpp"
+#include "study/confirmation.hpp"
 #include "study/plan.hpp"
-#include "study/study.hpp"
 #include "study/validation.hpp"
 
 namespace cmatune {
@@ -54,10 +53,10 @@ std::unique_ptr<Journal> open_journal_for_reading(const std::filesystem::path& r
 }
 
 // The journal is opened first: a job that is finishing removes it only once the file is there.
-Results::Results(const std::filesystem::path& path)
+Results::Results(const std::filesystem::path& path, const std::filesystem::path& origin)
     : path_(results_named_by(path)), journal_(open_journal_for_reading(path_)) {
-  open(path_);
-  apply_pilot(experiment_, overview_.pilot.runs);
+  open(origin.empty() ? path_ : origin);
+  set_pilot(overview_.pilot);
   if (!overview_.jobs.empty()) return;
   throw InputError(journal_ ? fmt::format("{} holds no results yet", journal_path(path_).string())
                             : fmt::format("{} does not exist", path_.string()));
@@ -81,9 +80,9 @@ void Results::open(const std::filesystem::path& origin) {
     reading(path_, [&] {
       if (!S_ISREG(File(path_, O_RDONLY).status().st_mode))
         throw hdf5::Error("it is no plain file");
-      file_ = std::make_unique<ResultsFile>(path_);
+      file_ = std::make_unique<ResultsFile>(path_, origin);
       overview_ = file_->overview();
-      experiment_ = parse_experiment(overview_.experiment, origin, overview_.format);
+      experiment_ = file_->experiment();
       check_overview(overview_, experiment_);
     });
     complete_ = is_complete(experiment_, overview_);
@@ -139,6 +138,32 @@ void Results::merge(Overview from_journal, const std::filesystem::path& origin) 
   }
 }
 
+void Results::extend_to(const Experiment& experiment) {
+  const bool budget_grew =
+      !overview_.jobs.empty() && experiment.evaluations > experiment_.evaluations;
+  for (Summary& summary : std::exchange(overview_.summaries, planned_repetitions(experiment))) {
+    if (budget_grew) {
+      summary.complete = false;
+      summary.validation = summary.test = std::nullopt;
+    }
+    overview_.summaries.at(position_of(experiment, summary.id)) = std::move(summary);
+  }
+  file_is_current_ &= !budget_grew;
+  experiment_ = with_pilot(experiment, overview_.pilot.runs);
+  overview_.experiment = experiment.text;
+  overview_.format = experiment.format;
+}
+
+void Results::set_pilot(const PilotResults& pilot) {
+  overview_.pilot = pilot;
+  experiment_ = with_pilot(std::move(experiment_), pilot.runs);
+}
+
+Saved Results::saved(const RepetitionId& id) {
+  RepetitionData unused;
+  return gather(id, unused);
+}
+
 const Confirmation* Results::confirmation(int problem) const {
   return confirmation_of(experiment_, problem, overview_.summaries, overview_.confirmations);
 }
@@ -151,10 +176,10 @@ Saved Results::gather(const RepetitionId& id, RepetitionData& data) {
   Saved saved;
   if (const Summary* const stored = file_ ? file_->find(id) : nullptr) {
     reading(path_, [&] {
-      data = file_->read(*stored, experiment_.validations);
-      check_repetition(data, problem_of(experiment_, id).problem);
+      data = file_->read(*stored);
+      check_repetition(data, experiment_, id);
     });
-    if (!file_is_current_) data.validation.clear();
+    if (!file_is_current_) data.validation = {};
   }
   for (const Row& row : std::exchange(data.rows, {})) {
     saved.rows.emplace_hint(saved.rows.end(), Slot{Phase::tuning, std::ssize(saved.rows)}, row);
@@ -166,41 +191,44 @@ Saved Results::gather(const RepetitionId& id, RepetitionData& data) {
 
 RepetitionData Results::read(const Summary& summary) {
   RepetitionData data;
-  const Saved saved = gather(summary.id, data);
-  const auto for_each_row = [&](Phase phase, std::int64_t count, const auto& take) {
-    auto next = saved.rows.find({phase, 0});
-    for (std::int64_t index = 0; index < count; ++index, ++next) {
-      if (next == saved.rows.end() || next->first != Slot{phase, index}) {
+  Saved saved = gather(summary.id, data);
+  const auto rows_of = [&](Phase phase, std::size_t count) {
+    std::vector<Row> rows;
+    rows.reserve(count);
+    for (auto next = saved.rows.find({phase, 0}); rows.size() < count; ++next) {
+      if (next == saved.rows.end() || next->first != Slot{phase, std::ssize(rows)}) {
         throw std::runtime_error("candidates are missing");
       }
-      take(next->second);
+      rows.push_back(std::move(next->second));
     }
+    return rows;
   };
   reading(journal_path(path_), [&] {
-    data.rows.reserve(saved.rows.size());
-    for_each_row(Phase::tuning, summary.candidates, [&](const Row& r) { data.rows.push_back(r); });
+    data.rows = rows_of(Phase::tuning, summary.candidates);
     if (!summary.complete) {
-      data.validation.clear();
-    } else if (data.validation.empty()) {
-      for_each_row(Phase::validation,
-                   validation_count(problem_of(experiment_, summary.id), experiment_.validations),
-                   [&](const Row& row) { data.validation.push_back(row.score.auc); });
+      data.validation = {};
+    } else if (data.validation.own.tuned.empty()) {
+      const auto trials = validation_trials(experiment_, problem_of(experiment_, summary.id), {});
+      data.validation = validation_of(trials, rows_of(Phase::validation, trials.size()));
     }
+    if (journal_) check_repetition(data, experiment_, summary.id);
   });
+  if (summary.validation) data.validation.own.solved = summary.validation->solved;
+  if (summary.test) data.validation.held_out.solved = summary.test->solved;
   data.distributions.resize(std::min<std::size_t>(data.distributions.size(), summary.generations));
   return data;
 }
 
 void Results::visit_traces(const Summary& summary, const TraceVisitor& visit) {
   if (experiment_.traces != Traces::runs) return;
-  const Problem& problem = problem_of(experiment_, summary.id).problem;
+  const CaseSet& cases = *problem_of(experiment_, summary.id).own;
   // The visitor's own errors say nothing about these files.
   struct FromVisitor {
     std::exception_ptr error;
   };
   std::vector<bool> seen(summary.candidates);
   const TraceVisitor visit_once = [&](std::int64_t row, const Trace& trace) {
-    if (std::ssize(trace.run_auc) > runs_per_candidate(problem)) throw DecodeError();
+    if (std::ssize(trace.run_values) > cases.runs_per_candidate()) throw DecodeError();
     if (row >= summary.candidates || seen[row]) return;
     seen[row] = true;
     try {
@@ -211,7 +239,7 @@ void Results::visit_traces(const Summary& summary, const TraceVisitor& visit) {
   };
   try {
     if (const Summary* const stored = file_ ? file_->find(summary.id) : nullptr) {
-      reading(path_, [&] { file_->visit_traces(*stored, problem, visit_once); });
+      reading(path_, [&] { file_->visit_traces(*stored, cases, visit_once); });
     }
     reading(journal_path(path_), [&] {
       if (journal_) journal_->visit_traces(summary.id, visit_once);

@@ -16,7 +16,11 @@ class ResultsFile;
 /// Whatever is missing, foreign or damaged is an InputError that names the file.
 class Results {
  public:
-  explicit Results(const std::filesystem::path& path);
+  /// The experiment's relative paths start at `origin`, or else beside the file.
+  explicit Results(const std::filesystem::path& path, const std::filesystem::path& origin = {});
+  /// For a job: they may be empty, with no job in the overview.
+  Results(std::filesystem::path path, std::unique_ptr<Journal> journal,
+          const std::filesystem::path& origin);
   ~Results();
 
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
@@ -36,13 +40,18 @@ class Results {
   /// Visits each row once, in no fixed order; none if the experiment keeps no traces.
   void visit_traces(const Summary& summary, const TraceVisitor& visit);
 
+  /// Every row that is stored, also of generations that are not whole.
+  Saved saved(const RepetitionId& id);
+
+  // What a job changes.
+  /// Makes them the results so far of an experiment that extends the stored one.
+  void extend_to(const Experiment& experiment);
+  void set_pilot(const PilotResults& pilot);
+  [[nodiscard]] Overview& overview() { return overview_; }
+  /// Null if there is none.
+  [[nodiscard]] Journal* journal() const { return journal_.get(); }
+
  private:
-  friend class Store;
-
-  /// May be empty, with no job in its overview. The experiment's relative paths start at `origin`.
-  Results(std::filesystem::path path, std::unique_ptr<Journal> journal,
-          const std::filesystem::path& origin);
-
   void open(const std::filesystem::path& origin);
   void merge(Overview from_journal, const std::filesystem::path& origin);
   Saved gather(const RepetitionId& id, RepetitionData& data);

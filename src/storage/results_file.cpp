@@ -4,11 +4,12 @@
 
 #include "storage/soundness.hpp"
 #include "storage/tables.hpp"
-#include "study/hitting_times.hpp"
+#include "target/hitting_times.hpp"
 
 namespace cmatune {
 
-ResultsFile::ResultsFile(const std::filesystem::path& path) : file_(hdf5::Group::open_file(path)) {
+ResultsFile::ResultsFile(const std::filesystem::path& path, const std::filesystem::path& origin)
+    : file_(hdf5::Group::open_file(path)) {
   if (file_.has("evaluations") && file_.has("job")) {
     throw hdf5::Error("it is a record of minimize, for h5dump or h5py to read");
   }
@@ -16,7 +17,8 @@ ResultsFile::ResultsFile(const std::filesystem::path& path) : file_(hdf5::Group:
     throw hdf5::Error("it is an HDF5 file of another program");
   }
   check_format(file_.integer_attribute("format_version"));
-  overview_ = read_overview(file_);
+  experiment_ = read_experiment_in(file_, origin);
+  overview_ = read_overview(file_, experiment_);
   for (std::size_t i = 0; i < overview_.summaries.size(); ++i) {
     if (overview_.summaries[i].candidates > 0) positions_[overview_.summaries[i].id] = i;
   }
@@ -27,23 +29,23 @@ const Summary* ResultsFile::find(const RepetitionId& id) const {
   return found == positions_.end() ? nullptr : &overview_.summaries[found->second];
 }
 
-RepetitionData ResultsFile::read(const Summary& summary, int validations) const {
-  return read_repetition(group_of(summary.id), summary, validations);
+RepetitionData ResultsFile::read(const Summary& summary) const {
+  return read_repetition(group_of(summary.id), summary, experiment_);
 }
 
-void ResultsFile::visit_traces(const Summary& summary, const Problem& problem,
+void ResultsFile::visit_traces(const Summary& summary, const CaseSet& cases,
                                const TraceVisitor& visit) const {
   const hdf5::Group group = group_of(summary.id);
-  const hdf5::Shape shape = run_auc_shape(summary, problem);
-  const hdf5::NumberRows run_auc = group.open_rows("run_auc", shape);
+  const hdf5::Shape shape = run_values_shape(summary, cases);
+  const hdf5::NumberRows run_values = group.open_rows("run_auc", shape);
   const std::uint64_t block_rows = hdf5::NumberRows::block_rows(shape);
   const std::vector<int> runs = group.open("candidates").read<int>("runs", {shape[0]});
   const hdf5::PackedRows times = group.open_packed(
-      "hitting_times", hitting_times_shape(summary, problem), hitting_time_width(problem));
+      "hitting_times", hitting_times_shape(summary, cases), hitting_time_width(cases));
   std::vector<double> block;
   for (std::int64_t row = 0; row < summary.candidates; ++row) {
-    if (row % block_rows == 0) block = run_auc.read(row, std::min(block_rows, shape[0] - row));
-    if (runs[row] < 1 || runs[row] > runs_per_candidate(problem)) throw DecodeError();
+    if (row % block_rows == 0) block = run_values.read(row, std::min(block_rows, shape[0] - row));
+    if (runs[row] < 1 || runs[row] > cases.runs_per_candidate()) throw DecodeError();
     const auto first = block.begin() + row % block_rows * shape[1];
     visit(row, {{first, first + runs[row]}, times.read(row)});
   }

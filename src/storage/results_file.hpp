@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <map>
 
-#include "problems/problem.hpp"
 #include "storage/hdf5.hpp"
 #include "storage/journal.hpp"
 #include "storage/overview.hpp"
+#include "target/target.hpp"
 
 namespace cmatune {
 
@@ -14,20 +14,21 @@ namespace cmatune {
 class ResultsFile {
  public:
   /// Throws std::runtime_error, also if it is not one of ours.
-  explicit ResultsFile(const std::filesystem::path& path);
+  ResultsFile(const std::filesystem::path& path, const std::filesystem::path& origin);
 
+  [[nodiscard]] const Experiment& experiment() const { return experiment_; }
   [[nodiscard]] const Overview& overview() const { return overview_; }
   /// Null if it holds no candidate of that repetition.
   [[nodiscard]] const Summary* find(const RepetitionId& id) const;
 
-  [[nodiscard]] RepetitionData read(const Summary& summary, int validations) const;
-  void visit_traces(const Summary& summary, const Problem& problem,
-                    const TraceVisitor& visit) const;
+  [[nodiscard]] RepetitionData read(const Summary& summary) const;
+  void visit_traces(const Summary& summary, const CaseSet& cases, const TraceVisitor& visit) const;
 
  private:
   [[nodiscard]] hdf5::Group group_of(const RepetitionId& id) const;
 
   hdf5::Group file_;
+  Experiment experiment_;
   Overview overview_;
   std::map<RepetitionId, std::size_t> positions_;
 };

@@ -8,40 +8,52 @@
 #include <stdexcept>
 
 #include "study/plan.hpp"
+#include "study/validation.hpp"
 
 namespace cmatune {
 namespace {
 
-bool is_auc(double value) { return value >= 0 && value <= 1; }
+bool is_share(double value) { return value >= 0 && value <= 1; }
 bool is_time(double seconds) { return seconds >= 0 && seconds < 1e15; }
 
 bool is_possible(const std::optional<Comparison>& c) {
-  return !c || (is_auc(c->tuned_auc) && is_auc(c->default_auc) && is_auc(std::abs(c->gain)));
+  return !c || (is_share(c->tuned) && is_share(c->defaults) && is_share(std::abs(c->gain)));
 }
 
-bool is_possible(const Summary& s, const TuningProblem& entry, std::int64_t evaluations) {
+bool is_possible(const Summary& s, const TuningProblem& entry, const Experiment& experiment) {
   return s.candidates >= 0 && s.generations >= 0 && s.inner_runs >= s.candidates &&
-         s.inner_runs <= evaluations * runs_per_candidate(entry.problem) &&
-         (!s.answer || (s.candidates > 0 && is_auc(s.answer->observed_auc))) &&
+         s.inner_runs <= experiment.evaluations * entry.own->runs_per_candidate() &&
+         (!s.answer || (s.candidates > 0 && is_share(s.answer->observed) &&
+                        experiment.target->schema().allows(s.answer->configuration))) &&
          s.complete == (s.answer && s.validation) &&
-         s.test.has_value() == (s.complete && entry.test) && is_possible(s.validation) &&
+         s.test.has_value() == (s.complete && entry.held_out) && is_possible(s.validation) &&
          is_possible(s.test) && is_time(s.model_seconds) && is_time(s.scoring_seconds);
 }
 
-bool is_possible(const FreshScores& scores, std::size_t compared, std::size_t automatic) {
-  const auto holds = [](const std::vector<double>& aucs, std::size_t count) {
-    return aucs.size() == count && std::ranges::all_of(aucs, is_auc);
-  };
-  return holds(scores.tuned, compared) && holds(scores.defaults, compared) &&
-         holds(scores.automatic, automatic);
+/// Whether it holds a score for each of those trials, and no other.
+bool is_possible(const Validation& validation, std::span<const Trial> trials) {
+  for (const CaseKind kind : {CaseKind::tuning, CaseKind::held_out}) {
+    for (const Contender contender :
+         {Contender::tuned, Contender::defaults, Contender::automatic}) {
+      const std::vector<double>& scores = scores_of(validation, contender, kind);
+      const auto is_own = [&](const Trial& one) {
+        return one.contender == contender && one.kind == kind;
+      };
+      if (std::ssize(scores) != std::ranges::count_if(trials, is_own) ||
+          !std::ranges::all_of(scores, is_share))
+        return false;
+    }
+  }
+  return is_share(validation.own.solved);
 }
 
 bool is_possible(const Confirmation& c, const Experiment& experiment) {
-  const std::size_t each = experiment.validations;
-  const std::size_t compared = c.own.tuned.empty() ? 0 : each;
-  const std::size_t tested = problem_of(experiment, c.winner).test ? 1 : 0;
-  return is_possible(c.own, compared, each) &&
-         is_possible(c.held_out, tested * compared, tested * each) && is_auc(c.solved);
+  std::vector<Trial> trials = confirmation_trials(experiment, problem_of(experiment, c.winner), {});
+  // An extension may have made a contest of it since.
+  if (c.scores.own.tuned.empty()) {
+    std::erase_if(trials, [](const Trial& one) { return one.contender != Contender::automatic; });
+  }
+  return is_possible(c.scores, trials);
 }
 
 bool is_possible(const PilotRun& run) {
@@ -53,7 +65,7 @@ bool is_possible(const PilotRun& run) {
 
 bool is_possible(const WitnessRecord& witness, const Experiment& experiment) {
   const std::optional<int> problem = find_problem(experiment, witness.problem);
-  return problem && std::ssize(witness.x) == experiment.problems[*problem].problem.dimension;
+  return problem && std::ssize(witness.x) == experiment.problems[*problem].own->witness_size;
 }
 
 }  // namespace
@@ -71,7 +83,7 @@ void check_overview(const Overview& overview, const Experiment& experiment) {
   }
   for (int p = 0; p < std::ssize(experiment.problems); ++p) {
     for (const Summary& summary : repetitions_of(experiment, p, overview.summaries)) {
-      if (is_possible(summary, experiment.problems[p], experiment.evaluations)) continue;
+      if (is_possible(summary, experiment.problems[p], experiment)) continue;
       throw std::runtime_error("its summary holds impossible numbers");
     }
   }
@@ -89,14 +101,18 @@ void check_overview(const Overview& overview, const Experiment& experiment) {
   }
 }
 
-void check_repetition(const RepetitionData& data, const Problem& problem) {
-  const auto is_possible_row = [most = runs_per_candidate(problem)](const Row& row) {
+void check_repetition(const RepetitionData& data, const Experiment& experiment,
+                      const RepetitionId& id) {
+  const TuningProblem& problem = problem_of(experiment, id);
+  const auto is_possible_row = [&, most = problem.own->runs_per_candidate()](const Row& row) {
     const auto [first, count] = row.candidate.runs;
     return count >= 1 && count <= most && first >= 0 &&
-           first <= std::numeric_limits<int>::max() - count && is_auc(row.score.auc);
+           first <= std::numeric_limits<int>::max() - count && is_share(row.score.value) &&
+           experiment.target->schema().allows(row.candidate.configuration);
   };
   if (!std::ranges::all_of(data.rows, is_possible_row) ||
-      !std::ranges::all_of(data.validation, is_auc)) {
+      (!data.validation.own.tuned.empty() &&
+       !is_possible(data.validation, validation_trials(experiment, problem, {})))) {
     throw std::runtime_error("a repetition holds impossible numbers");
   }
 }

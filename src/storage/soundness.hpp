@@ -11,6 +11,7 @@ void check_format(int version);
 
 void check_overview(const Overview& overview, const Experiment& experiment);
 
-void check_repetition(const RepetitionData& data, const Problem& problem);
+void check_repetition(const RepetitionData& data, const Experiment& experiment,
+                      const RepetitionId& id);
 
 }  // namespace cmatune

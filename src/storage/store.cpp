@@ -1,172 +1,92 @@
 #include "storage/store.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
-#include <algorithm>
-#include <utility>
+#include <system_error>
+#include <thread>
 
+#include "base/clock.hpp"
 #include "cmatune/error.hpp"
-#include "storage/results_writer.hpp"
-#include "study/confirmation.hpp"
-#include "study/pilot.hpp"
-#include "study/plan.hpp"
-#include "study/signature.hpp"
+#include "storage/additions.hpp"
+#include "storage/hdf5.hpp"
 
 namespace cmatune {
+namespace {
 
 namespace fs = std::filesystem;
 
-Store::Store(const fs::path& path, Experiment experiment, fs::path origin)
-    : path_(followed(path)), experiment_(std::move(experiment)), origin_(std::move(origin)) {
-  check_names_a_file(path_);
-  load(open_journal_for_reading(path_));
-  if (!published_) check_folder_is_writable(path_);
-}
+fs::path partial_path(const fs::path& output) { return output.string() + ".partial"; }
 
-void Store::load(std::unique_ptr<Journal> journal) {
-  file_identity_ = identity_of(path_);
-  results_.reset();
-  results_.reset(new Results(path_, std::move(journal), origin_));
-  const bool is_new = overview().jobs.empty();
-  if (!is_new && overview().format != experiment_.format) {
-    experiment_ = parse_experiment(experiment_.text, origin_, overview().format);
-  }
-  const Experiment before = results_->experiment_;
-  if (!is_new) check_extends(before);
+/// Whatever its mode is to be, a file that is being written needs these.
+constexpr mode_t kOwnerWrites = S_IRUSR | S_IWUSR;
 
-  std::vector<Summary> stored =
-      std::exchange(overview().summaries, planned_repetitions(experiment_));
-  for (std::size_t i = 0; i < summaries().size(); ++i) positions_[summaries()[i].id] = i;
-  const bool budget_grew = !is_new && experiment_.evaluations > before.evaluations;
-  for (Summary& summary : stored) {
-    if (budget_grew) {
-      summary.complete = false;
-      summary.validation = summary.test = std::nullopt;
-    }
-    overview().summaries[positions_.at(summary.id)] = std::move(summary);
-  }
-  results_->file_is_current_ &= !budget_grew;
-  results_->experiment_ = experiment_;
-  apply_pilot(results_->experiment_, overview().pilot.runs);
-  overview().experiment = experiment_.text;
-  overview().format = experiment_.format;
-  published_ = !results_->journal_ && is_complete(experiment_, overview());
-  // Nothing is added to finished results, so any build may show them.
-  if (published_) return;
-  if (signature_.empty()) signature_ = numerics_signature(experiment_);
-  if (!is_new) check_numerics(before);
-  overview().signature = signature_;
-}
+/// For a file that holds the same data as `model`, and is never open to more people.
+mode_t first_mode(const fs::path& model) { return identity_of(model) ? kOwnerWrites : 0666; }
 
-std::string Store::name() const { return (file_identity_ ? path_ : journal_path(path_)).string(); }
-
-void Store::check_extends(const Experiment& stored) const {
-  try {
-    check_extension(stored, experiment_);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{} holds another experiment: {}", name(), error.what()));
-  }
-}
-
-void Store::check_numerics(const Experiment& stored) const {
-  const std::string signature =
-      stored.text == experiment_.text ? signature_ : numerics_signature(stored);
-  if (signature == overview().signature) return;
+bool try_lock_journal(const File& journal, const fs::path& output) try {
+  return journal.try_lock();
+} catch (const std::system_error& error) {
+  if (journal.size() == 0) unlink(journal.path().c_str());
   throw InputError(fmt::format(
-      "this build's numerics differ from those of {} (signature {}, stored {} by version {}); "
-      "resume with the build that wrote it, or choose another --output. show, report and export "
-      "still read it",
-      name(), signature, overview().signature, overview().jobs.back().version));
+      "--output is {}, on a file system that gives no fcntl locks ({}); they keep two jobs from "
+      "writing one file. Choose an --output on another file system, such as a local disk, or ask "
+      "for this one to be mounted with locks: on Lustre that is the option flock",
+      output.string(), error.code().message()));
 }
 
-void Store::begin(const Job& job) {
-  auto locked = std::make_unique<Journal>(locked_journal(path_));
+}  // namespace
+
+fs::path journal_path(const fs::path& results) { return results.string() + ".journal"; }
+
+Store::Store(const fs::path& path) : path_(followed(path)), file_(identity_of(path_)) {
+  if (path_.has_filename()) return;
+  throw InputError(fmt::format("--output is \"{}\"; allowed: a file's name", path.string()));
+}
+
+// The ranks of a killed mpirun outlive it by a second or so, and a resume should not fail for that.
+File Store::lock_journal() try {
+  constexpr double kPatience = 3;
+  const fs::path path = journal_path(path_);
+  for (const double start = clock_seconds(); clock_seconds() < start + kPatience;) {
+    File file(path, O_RDWR | O_CREAT, first_mode(path_));
+    file.copy_permissions(path_, kOwnerWrites);
+    // A job that was finishing may have removed this very file before it let go of the lock.
+    if (try_lock_journal(file, path_) &&
+        identity_of(path).value_or(FileIdentity{}).inode == file.status().st_ino) {
+      fs::remove(partial_path(path_));
+      sync_folder_of(path_);
+      file_ = identity_of(path_);
+      return file;
+    }
+    std::this_thread::sleep_for(Seconds(0.02));
+  }
+  throw InputError(fmt::format("another job is writing {}; wait for it, or choose another --output",
+                               path_.string()));
+} catch (const std::system_error& error) {
+  throw InputError(error.what());
+}
+
+void Store::remove_journal() const { unlink(journal_path(path_).c_str()); }
+
+bool Store::publish(const std::function<bool(const fs::path&)>& write) const {
+  const fs::path model = identity_of(path_) ? path_ : journal_path(path_);
+  PartialFile partial(partial_path(path_), path_, first_mode(model));
+  partial.file().copy_permissions(model, kOwnerWrites);
   try {
-    locked->build_index();
-  } catch (const DecodeError& error) {
-    throw InputError(fmt::format("{} is damaged: {}", journal_path(path_).string(), error.what()));
+    if (!write(partial.file().path())) return false;
+    if (file_ && identity_of(path_) == file_) copy_additions(path_, partial.file().path());
+  } catch (const hdf5::Error& error) {
+    throw std::runtime_error(fmt::format("cannot write {}: {}", path_.string(), error.what()));
   }
-  const bool is_fresh = !locked->read_overview();
-  // Again, since another job may have worked on it until just now.
-  load(std::move(locked));
-  overview().continues_file |= is_fresh && file_identity_;
-  overview().jobs.push_back(job);
-  journal().records().start_appending();
-  journal().add_overview(overview());
-  journal().records().flush();
-}
-
-void Store::add_to_pilot(const PilotResults& more) {
-  overview().pilot.append(more);
-  journal().add_to_pilot(more);
-}
-
-void Store::set_pilot(const PilotResults& pilot) {
-  overview().pilot = pilot;
-  apply_pilot(results_->experiment_, pilot.runs);
-  journal().add_overview(overview());
-}
-
-Saved Store::saved(const RepetitionId& id) {
-  RepetitionData unused;
-  return results_->gather(id, unused);
-}
-
-void Store::add_rows(const RepetitionId& id, Slot first, std::span<const Row> rows,
-                     std::span<const Trace> traces) {
-  journal().add_rows(id, first, rows, traces);
-}
-
-void Store::add_piece(const RepetitionId& id, Slot slot, const SavedPiece& piece) {
-  journal().add_piece(id, slot, piece);
-}
-
-void Store::add_progress(const Summary& summary,
-                         const std::optional<SearchDistribution>& distribution) {
-  overview().summaries[positions_.at(summary.id)] = summary;
-  journal().add_progress(summary, distribution);
-  if (journal().needs_overview()) journal().add_overview(overview());
-}
-
-void Store::add_confirmation(const Confirmation& confirmation) {
-  keep_latest(overview().confirmations, confirmation);
-  journal().add_confirmation(confirmation);
-}
-
-void Store::commit(const Job& job) {
-  overview().jobs.back() = job;
-  journal().records().commit([&] { journal().add_job(job); });
-}
-
-std::uint64_t Store::bytes() const {
-  return journal().records().size() + file_identity_.value_or(FileIdentity{}).size;
-}
-
-bool Store::withdraw() {
-  if (file_identity_ || !pilot().runs.empty() || journal().holds_work()) return false;
-  fs::remove(journal_path(path_));
-  return true;
-}
-
-void Store::suspend(const Job& job) {
-  overview().jobs.back() = job;
-  journal().add_job(job);
-  journal().records().sync();
-}
-
-bool Store::publish(const Job& job, const std::function<bool()>& abandon) {
-  const bool complete = all_confirmed(experiment_, summaries(), overview().confirmations);
-  if (complete) {
-    overview().jobs.back() = job;
-    journal().records().flush();
-  } else {
-    suspend(job);
-  }
-  const bool published = publish_by_rename(path_, file_identity_, [&](const fs::path& partial) {
-    return write_results_file(partial, *results_, abandon);
+  partial.file().copy_permissions(model);
+  partial.commit([&] {
+    if (const auto now_there = identity_of(path_); !now_there || now_there == file_) return;
+    throw std::runtime_error(
+        fmt::format("another program has written {} meanwhile; move it away", path_.string()));
   });
-  if (published && complete) fs::remove(journal_path(path_));
-  return published;
+  return true;
 }
 
 }  // namespace cmatune

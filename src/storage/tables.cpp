@@ -14,7 +14,6 @@ namespace cmatune {
 namespace {
 
 constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
-constexpr std::array kValidationNames{"auc", "default_auc", "test_auc", "test_default_auc"};
 
 /// A Summary without optionals: what it lacks is NaN.
 struct SummaryRecord {
@@ -33,11 +32,11 @@ void summary_columns(const auto& columns) {
   columns("generations", of(&Summary::generations));
   columns("inner_runs", of(&Summary::inner_runs));
   columns("complete", of(&Summary::complete));
-  columns("observed_auc", nested(&SummaryRecord::answer, &Answer::observed_auc));
+  columns("observed_auc", nested(&SummaryRecord::answer, &Answer::observed));
   for (const auto part : {&SummaryRecord::validation, &SummaryRecord::test}) {
     const std::string prefix = part == &SummaryRecord::test ? "test_" : "";
-    columns(prefix + "validated_auc", nested(part, &Comparison::tuned_auc));
-    columns(prefix + "default_auc", nested(part, &Comparison::default_auc));
+    columns(prefix + "validated_auc", nested(part, &Comparison::tuned));
+    columns(prefix + "default_auc", nested(part, &Comparison::defaults));
     columns(prefix + "gain", nested(part, &Comparison::gain));
     columns(prefix + "gain_low", nested(part, &Comparison::gain_low));
     columns(prefix + "gain_high", nested(part, &Comparison::gain_high));
@@ -81,7 +80,7 @@ void witness_columns(const auto& columns) {
 }
 
 void candidate_columns(const auto& columns) {
-  columns("auc", nested(&Row::score, &Score::auc));
+  columns("auc", nested(&Row::score, &Score::value));
   columns("stderr", nested(&Row::score, &Score::standard_error));
   columns("solved", nested(&Row::score, &Score::solved));
   columns("generation", &Row::generation);
@@ -104,8 +103,8 @@ auto pointers_to(auto& records, auto member) {
   return pointers;
 }
 
-constexpr auto kRowSettings = nested(&Row::candidate, &Candidate::settings);
-constexpr auto kBestSettings = nested(&SummaryRecord::answer, &Answer::settings);
+constexpr auto kRowConfiguration = nested(&Row::candidate, &Candidate::configuration);
+constexpr auto kBestConfiguration = nested(&SummaryRecord::answer, &Answer::configuration);
 
 std::uint64_t length_of(const hdf5::Group& group, const std::string& column) {
   const hdf5::Shape shape = group.shape_of(column);
@@ -140,13 +139,28 @@ std::vector<SearchDistribution> read_distributions(const hdf5::Group& group) {
   return all;
 }
 
-void confirmation_arrays(auto& confirmation, const auto& array) {
-  for (auto* scores : {&confirmation.own, &confirmation.held_out}) {
-    const std::string prefix = scores == &confirmation.own ? "" : "test_";
+/// Those that hold no score are left out.
+void validation_arrays(auto& validation, const auto& array) {
+  for (auto* scores : {&validation.own, &validation.held_out}) {
+    const std::string prefix = scores == &validation.own ? "" : "test_";
     array(prefix + "auc", scores->tuned);
     array(prefix + "default_auc", scores->defaults);
     array(prefix + "auto_auc", scores->automatic);
   }
+}
+
+void write_validation(const hdf5::Group& group, const Validation& validation) {
+  validation_arrays(validation, [&](const std::string& name, const std::vector<double>& scores) {
+    if (!scores.empty()) group.write(name, scores);
+  });
+}
+
+Validation read_validation(const hdf5::Group& group) {
+  Validation validation;
+  validation_arrays(validation, [&](const std::string& name, std::vector<double>& scores) {
+    if (group.has(name)) scores = group.read<double>(name, {length_of(group, name)});
+  });
+  return validation;
 }
 
 /// Of each repetition that is named as its problem's winner.
@@ -162,11 +176,10 @@ std::vector<Confirmation> read_confirmations(const hdf5::Group& all,
                                group.read<int>("repetition", {1}).front()}};
     const auto winner = std::ranges::find(summaries, confirmation.winner, &Summary::id);
     if (winner == summaries.end()) throw hdf5::Error("its confirmation names no repetition");
-    confirmation.settings = winner->answer.value_or(Answer{}).settings;
-    confirmation_arrays(confirmation, [&](const std::string& name, std::vector<double>& aucs) {
-      if (group.has(name)) aucs = group.read<double>(name, {length_of(group, name)});
-    });
-    if (group.has("auc")) confirmation.solved = group.read<double>("solved", {1}).front();
+    confirmation.configuration = winner->answer.value_or(Answer{}).configuration;
+    confirmation.scores = read_validation(group);
+    if (group.has("auc"))
+      confirmation.scores.own.solved = group.read<double>("solved", {1}).front();
     confirmations.push_back(std::move(confirmation));
   }
   return confirmations;
@@ -191,18 +204,18 @@ std::string repetition_path(const RepetitionId& id) {
   return fmt::format("{}/{}/{}", group_name(id.problem), id.tuner, id.number);
 }
 
-hdf5::Shape run_auc_shape(const Summary& summary, const Problem& problem) {
+hdf5::Shape run_values_shape(const Summary& summary, const CaseSet& cases) {
   return {static_cast<std::uint64_t>(summary.candidates),
-          static_cast<std::uint64_t>(runs_per_candidate(problem))};
+          static_cast<std::uint64_t>(cases.runs_per_candidate())};
 }
 
-hdf5::Shape hitting_times_shape(const Summary& summary, const Problem& problem) {
-  hdf5::Shape shape = run_auc_shape(summary, problem);
-  shape.push_back(target_count(problem));
+hdf5::Shape hitting_times_shape(const Summary& summary, const CaseSet& cases) {
+  hdf5::Shape shape = run_values_shape(summary, cases);
+  shape.push_back(cases.targets);
   return shape;
 }
 
-void write_overview(const hdf5::Group& file, const Overview& overview) {
+void write_overview(const hdf5::Group& file, const Overview& overview, const Target& target) {
   file.set_attribute("format", "cmatune");
   file.set_attribute("format_version", overview.format);
   file.set_attribute("version", overview.jobs.back().version);
@@ -217,7 +230,8 @@ void write_overview(const hdf5::Group& file, const Overview& overview) {
   }
   const hdf5::Group summary = file.create("summary");
   summary_columns(ColumnWriter<SummaryRecord>{summary, records});
-  write_settings(summary.create("best"), pointers_to(records, kBestSettings));
+  write_configurations(summary.create("best"), target.schema(),
+                       pointers_to(records, kBestConfiguration));
 
   const auto& [runs, witnesses] = overview.pilot;
   if (!runs.empty()) pilot_columns(ColumnWriter<PilotRun>{file.create("pilot"), runs});
@@ -231,11 +245,15 @@ void write_overview(const hdf5::Group& file, const Overview& overview) {
   job_columns(ColumnWriter<Job>{provenance.create("jobs"), overview.jobs});
 }
 
-Overview read_overview(const hdf5::Group& file) {
+Experiment read_experiment_in(const hdf5::Group& file, const std::filesystem::path& origin) {
+  return parse_experiment(file.open("provenance").read<std::string>("experiment", {1}).front(),
+                          origin, file.integer_attribute("format_version"));
+}
+
+Overview read_overview(const hdf5::Group& file, const Experiment& experiment) {
   const hdf5::Group provenance = file.open("provenance");
-  Overview overview{provenance.read<std::string>("experiment", {1}).front(),
-                    provenance.read<std::string>("signature", {1}).front()};
-  overview.format = file.integer_attribute("format_version");
+  Overview overview{experiment.text, provenance.read<std::string>("signature", {1}).front()};
+  overview.format = experiment.format;
   const hdf5::Group jobs = provenance.open("jobs");
   overview.jobs.resize(length_of(jobs, "started"));
   job_columns(ColumnReader<Job>{jobs, overview.jobs});
@@ -256,12 +274,13 @@ Overview read_overview(const hdf5::Group& file) {
   std::vector<SummaryRecord> records(length_of(table, "repetition"));
   summary_columns(ColumnReader<SummaryRecord>{table, records});
   timing_columns(ColumnReader<SummaryRecord>{provenance.open("repetitions"), records});
-  read_settings(table.open("best"), pointers_to(records, kBestSettings));
+  read_configurations(table.open("best"), experiment.target->schema(),
+                      pointers_to(records, kBestConfiguration));
   for (SummaryRecord& record : records) {
     Summary& summary = overview.summaries.emplace_back(std::move(record.summary));
-    if (!std::isnan(record.answer.observed_auc)) summary.answer = record.answer;
-    if (!std::isnan(record.validation.tuned_auc)) summary.validation = record.validation;
-    if (!std::isnan(record.test.tuned_auc)) summary.test = record.test;
+    if (!std::isnan(record.answer.observed)) summary.answer = record.answer;
+    if (!std::isnan(record.validation.tuned)) summary.validation = record.validation;
+    if (!std::isnan(record.test.tuned)) summary.test = record.test;
   }
   if (file.has("confirmation")) {
     overview.confirmations = read_confirmations(file.open("confirmation"), overview.summaries);
@@ -278,41 +297,32 @@ void write_confirmation(const hdf5::Group& file, const Confirmation& confirmatio
       group_in(file, "confirmation").create(group_name(confirmation.winner.problem));
   group.write("tuner", std::vector{confirmation.winner.tuner});
   group.write("repetition", std::vector{confirmation.winner.number});
-  confirmation_arrays(confirmation, [&](const std::string& name, const std::vector<double>& aucs) {
-    if (!aucs.empty()) group.write(name, aucs);
-  });
-  if (!confirmation.own.tuned.empty()) group.write("solved", std::vector{confirmation.solved});
+  write_validation(group, confirmation.scores);
+  if (!confirmation.scores.own.tuned.empty())
+    group.write("solved", std::vector{confirmation.scores.own.solved});
 }
 
-void write_repetition(const hdf5::Group& group, const RepetitionData& data, int validations) {
+void write_repetition(const hdf5::Group& group, const RepetitionData& data, const Target& target) {
   const hdf5::Group candidates = group.create("candidates");
   candidate_columns(ColumnWriter<Row>{candidates, data.rows});
-  write_settings(candidates, pointers_to(data.rows, kRowSettings));
+  write_configurations(candidates, target.schema(), pointers_to(data.rows, kRowConfiguration));
   if (!data.distributions.empty()) {
     write_distributions(group.create("generations"), data.distributions);
   }
-  if (data.validation.empty()) return;
-  const hdf5::Group validation = group.create("validation");
-  for (std::size_t part = 0; part < data.validation.size() / validations; ++part) {
-    const auto first = data.validation.begin() + part * validations;
-    validation.write(kValidationNames.at(part), std::vector(first, first + validations));
-  }
+  if (!data.validation.own.tuned.empty())
+    write_validation(group.create("validation"), data.validation);
 }
 
-RepetitionData read_repetition(const hdf5::Group& group, const Summary& summary, int validations) {
+RepetitionData read_repetition(const hdf5::Group& group, const Summary& summary,
+                               const Experiment& experiment) {
   const hdf5::Group candidates = group.open("candidates");
   RepetitionData data{std::vector<Row>(length_of(candidates, "auc"))};
   if (std::ssize(data.rows) != summary.candidates) throw hdf5::Error("candidates are missing");
   candidate_columns(ColumnReader<Row>{candidates, data.rows});
-  read_settings(candidates, pointers_to(data.rows, kRowSettings));
+  read_configurations(candidates, experiment.target->schema(),
+                      pointers_to(data.rows, kRowConfiguration));
   if (group.has("generations")) data.distributions = read_distributions(group.open("generations"));
-  if (!summary.complete) return data;
-  const hdf5::Group validation = group.open("validation");
-  for (int part = 0; part < (summary.test ? 4 : 2); ++part) {
-    const auto aucs = validation.read<double>(kValidationNames.at(part),
-                                              {static_cast<std::uint64_t>(validations)});
-    data.validation.insert(data.validation.end(), aucs.begin(), aucs.end());
-  }
+  if (summary.complete) data.validation = read_validation(group.open("validation"));
   return data;
 }
 

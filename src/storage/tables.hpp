@@ -17,12 +17,13 @@ std::string group_name(std::string_view text);
 /// Below /results.
 std::string repetition_path(const RepetitionId& id);
 
-hdf5::Shape run_auc_shape(const Summary& summary, const Problem& problem);
-hdf5::Shape hitting_times_shape(const Summary& summary, const Problem& problem);
+hdf5::Shape run_values_shape(const Summary& summary, const CaseSet& cases);
+hdf5::Shape hitting_times_shape(const Summary& summary, const CaseSet& cases);
 
 /// Root attributes, /summary and /provenance.
-void write_overview(const hdf5::Group& file, const Overview& overview);
-Overview read_overview(const hdf5::Group& file);
+void write_overview(const hdf5::Group& file, const Overview& overview, const Target& target);
+Experiment read_experiment_in(const hdf5::Group& file, const std::filesystem::path& origin);
+Overview read_overview(const hdf5::Group& file, const Experiment& experiment);
 
 /// Below /confirmation, which `read_overview` reads.
 void write_confirmation(const hdf5::Group& file, const Confirmation& confirmation);
@@ -31,7 +32,8 @@ void write_confirmation(const hdf5::Group& file, const Confirmation& confirmatio
 hdf5::Group group_in(const hdf5::Group& file, const std::string& name);
 
 /// `candidates`, `generations` and `validation` of a repetition's group.
-void write_repetition(const hdf5::Group& group, const RepetitionData& data, int validations);
-RepetitionData read_repetition(const hdf5::Group& group, const Summary& summary, int validations);
+void write_repetition(const hdf5::Group& group, const RepetitionData& data, const Target& target);
+RepetitionData read_repetition(const hdf5::Group& group, const Summary& summary,
+                               const Experiment& experiment);
 
 }  // namespace cmatune

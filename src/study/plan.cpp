@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include <algorithm>
 #include "base/text.hpp"
 #include "cmatune/error.hpp"
 
@@ -21,11 +22,19 @@ std::vector<Summary> planned_repetitions(const Experiment& experiment) {
   for (const TuningProblem& entry : experiment.problems) {
     for (const std::string& tuner : experiment.tuners) {
       for (int number = 0; number < experiment.repetitions; ++number) {
-        summaries.push_back({{entry.problem.name, tuner, number}});
+        summaries.push_back({{entry.name, tuner, number}});
       }
     }
   }
   return summaries;
+}
+
+std::size_t position_of(const Experiment& experiment, const RepetitionId& id) {
+  const std::size_t tuner =
+      std::ranges::find(experiment.tuners, id.tuner) - experiment.tuners.begin();
+  return (problem_index(experiment, id) * experiment.tuners.size() + tuner) *
+             experiment.repetitions +
+         id.number;
 }
 
 std::span<const Summary> repetitions_of(const Experiment& experiment, int problem,
@@ -36,7 +45,7 @@ std::span<const Summary> repetitions_of(const Experiment& experiment, int proble
 
 std::optional<int> find_problem(const Experiment& experiment, std::string_view name) {
   for (int i = 0; i < std::ssize(experiment.problems); ++i) {
-    if (experiment.problems[i].problem.name == name) return i;
+    if (experiment.problems[i].name == name) return i;
   }
   return std::nullopt;
 }
@@ -44,7 +53,7 @@ std::optional<int> find_problem(const Experiment& experiment, std::string_view n
 std::string problem_names(const Experiment& experiment) {
   std::string names;
   for (const TuningProblem& entry : experiment.problems) {
-    names += (names.empty() ? "" : ", ") + in_quotes(entry.problem.name);
+    names += (names.empty() ? "" : ", ") + in_quotes(entry.name);
   }
   return names;
 }
@@ -67,21 +76,11 @@ const TuningProblem& problem_of(const Experiment& experiment, const RepetitionId
   return experiment.problems[problem_index(experiment, id)];
 }
 
-std::vector<Problem> scored_problems(const Experiment& experiment) {
-  std::vector<Problem> problems;
-  for (const TuningProblem& entry : experiment.problems) {
-    problems.push_back(entry.problem);
-    problems.push_back(entry.test.value_or(entry.problem));
-  }
-  return problems;
-}
-
 TunerSpec tuner_spec(const Experiment& experiment, const RepetitionId& id) {
-  const Problem& problem = problem_of(experiment, id).problem;
+  const CaseSet& cases = *problem_of(experiment, id).own;
   return {.space = experiment.space,
-          .dimension = problem.dimension,
-          .cases = case_count(problem),
-          .runs_per_candidate = runs_per_candidate(problem),
+          .cases = cases.count(),
+          .runs_per_candidate = cases.runs_per_candidate(),
           .evaluations = experiment.evaluations,
           .stream = repetition_stream(experiment, id).child("tuner")};
 }

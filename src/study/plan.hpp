@@ -10,12 +10,14 @@
 
 #include "experiment/experiment.hpp"
 #include "study/records.hpp"
-#include "study/scoring_worker.hpp"
 
 namespace cmatune {
 
 /// By problem, then tuner, then number; none has started.
 std::vector<Summary> planned_repetitions(const Experiment& experiment);
+
+/// Among those.
+std::size_t position_of(const Experiment& experiment, const RepetitionId& id);
 
 /// Those of one problem, among all of `planned_repetitions`.
 std::span<const Summary> repetitions_of(const Experiment& experiment, int problem,
@@ -33,23 +35,21 @@ int chosen_problem(const Experiment& experiment, const std::optional<std::string
 int problem_index(const Experiment& experiment, const RepetitionId& id);
 const TuningProblem& problem_of(const Experiment& experiment, const RepetitionId& id);
 
-/// Which of a problem's cases.
-enum class Cases { tuning, held_out };
-
-/// What workers score on: each problem's two kinds of cases, at `scored_index`.
-std::vector<Problem> scored_problems(const Experiment& experiment);
-inline int scored_index(int problem, Cases cases = Cases::tuning) {
-  return 2 * problem + (cases == Cases::held_out ? 1 : 0);
-}
-
 TunerSpec tuner_spec(const Experiment& experiment, const RepetitionId& id);
 
 /// The parent of the streams of a phase's candidates.
 Stream phase_stream(const Experiment& experiment, const RepetitionId& id, Phase phase);
 
-/// Give its settings and stream to `Scorer::replay` to see one of its runs again.
 inline Request request_for(Stream phase, const Candidate& candidate) {
-  return {candidate.settings, phase.child(candidate.stream), candidate.runs};
+  return {candidate.configuration, phase.child(candidate.stream), candidate.runs};
+}
+
+/// The parent of the streams of the pilot's runs on one instance.
+inline Stream pilot_stream(const Experiment& experiment, const CaseSet& cases, int case_index) {
+  return Stream(experiment.seed)
+      .child(cases.name)
+      .child("pilot")
+      .child(cases.instances[case_index]);
 }
 
 }  // namespace cmatune

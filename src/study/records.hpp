@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "parallel/wire.hpp"
+#include "base/wire.hpp"
 #include "tuning/tuner.hpp"
 
 namespace cmatune {
@@ -41,22 +41,29 @@ struct Row {
 
 /// The single runs of a row.
 struct Trace {
-  std::vector<double> run_auc;
-  /// Compressed; see study/hitting_times.hpp.
+  std::vector<double> run_values;
+  /// Compressed; see target/hitting_times.hpp.
   Bytes hitting_times;
 };
 
+/// What a worker makes of a request.
+struct Outcome {
+  Score score;
+  std::int64_t evaluations = 0;
+  Trace trace;  ///< Empty unless asked for.
+};
+
 /// The results of some consecutive runs of a candidate that was split.
-struct Piece {
+struct Chunk {
   int first_run = 0;
   RunResults results;
 };
 
 /// Tuned against default settings, on runs that tuning never saw.
 struct Comparison {
-  double tuned_auc = 0;    ///< The median of the validations.
-  double default_auc = 0;  ///< Likewise.
-  double gain = 0;         ///< The difference of their means.
+  double tuned = 0;     ///< The median of the validations.
+  double defaults = 0;  ///< Likewise.
+  double gain = 0;      ///< The difference of their means.
   /// The gain's 95% confidence interval; NaN after a single validation.
   double gain_low = 0;
   double gain_high = 0;
@@ -77,50 +84,48 @@ struct Summary {
   double scoring_seconds = 0;      ///< Without validation.
 };
 
-/// The AUCs of three contenders on one kind of cases, each on a stream of its own.
+/// The scores of three contenders on one kind of cases, each on a stream of its own.
 struct FreshScores {
   std::vector<double> tuned;
   std::vector<double> defaults;
-  std::vector<double> automatic;  ///< Of `auto_settings`.
+  std::vector<double> automatic;  ///< Of `Target::automatic`.
+  double solved = 0;              ///< The share of the tuned runs that hit the last target.
+};
+
+/// Scores on runs that tuning never saw.
+struct Validation {
+  FreshScores own;
+  FreshScores held_out;  ///< Empty if the problem has no such cases.
 };
 
 /// The winner among a problem's repetitions, on runs that played no part in choosing it. An only
 /// repetition's validation is such runs already, so then just `automatic` is filled.
 struct Confirmation {
   RepetitionId winner;
-  Settings settings;
-  FreshScores own;
-  FreshScores held_out;  ///< Empty if the problem has no such cases.
-  double solved = 0;     ///< The share of the runs behind `own.tuned` that hit the last target.
+  Configuration configuration;
+  Validation scores;
 };
 
-// Their form on the wire and in the journal. Decoded settings are checked.
-void fields(Encoder& wire, Settings& settings);
-void fields(Decoder& wire, Settings& settings);
-void fields(auto& wire, Stream& stream) { wire(stream.first, stream.second); }
-void fields(auto& wire, RunRange& runs) { wire(runs.first, runs.count); }
-void fields(auto& wire, Score& score) { wire(score.auc, score.standard_error, score.solved); }
-void fields(auto& wire, Answer& answer) { wire(answer.settings, answer.observed_auc); }
+// Their form on the wire and in the journal.
+void fields(auto& wire, Answer& answer) { wire(answer.configuration, answer.observed); }
 void fields(auto& wire, RepetitionId& id) { wire(id.problem, id.tuner, id.number); }
 void fields(auto& wire, Slot& slot) { wire(slot.phase, slot.index); }
 void fields(auto& wire, Row& row) { wire(row.candidate, row.generation, row.score); }
-void fields(auto& wire, Trace& trace) { wire(trace.run_auc, trace.hitting_times); }
-void fields(auto& wire, Piece& piece) { wire(piece.first_run, piece.results); }
+void fields(auto& wire, Trace& trace) { wire(trace.run_values, trace.hitting_times); }
+void fields(auto& wire, Outcome& out) { wire(out.score, out.evaluations, out.trace); }
+void fields(auto& wire, Chunk& chunk) { wire(chunk.first_run, chunk.results); }
 void fields(auto& wire, Candidate& candidate) {
-  wire(candidate.settings, candidate.runs, candidate.stream);
-}
-void fields(auto& wire, RunResults& results) {
-  wire(results.earned, results.evaluations, results.hitting_times, results.solved);
+  wire(candidate.configuration, candidate.runs, candidate.stream);
 }
 void fields(auto& wire, SearchDistribution& distribution) {
   wire(distribution.mean, distribution.sigma, distribution.covariance, distribution.scale);
 }
 void fields(auto& wire, Comparison& c) {
-  wire(c.tuned_auc, c.default_auc, c.gain, c.gain_low, c.gain_high, c.solved);
+  wire(c.tuned, c.defaults, c.gain, c.gain_low, c.gain_high, c.solved);
 }
-void fields(auto& wire, FreshScores& s) { wire(s.tuned, s.defaults, s.automatic); }
+void fields(auto& wire, FreshScores& s) { wire(s.tuned, s.defaults, s.automatic, s.solved); }
 void fields(auto& wire, Confirmation& c) {
-  wire(c.winner, c.settings, c.own, c.held_out, c.solved);
+  wire(c.winner, c.configuration, c.scores.own, c.scores.held_out);
 }
 void fields(auto& wire, Summary& s) {
   wire(s.id, s.candidates, s.generations, s.inner_runs, s.answer, s.complete, s.validation, s.test,

@@ -1,36 +1,79 @@
 #include "study/validation.hpp"
 
-namespace cmatune {
+#include <algorithm>
+#include <array>
 
-std::vector<Candidate> validation_candidates(const TuningProblem& problem, const Settings& tuned,
-                                             int validations) {
-  std::vector<Candidate> candidates;
-  const auto add = [&](const Problem& cases) {
-    for (int i = 0; i < 2 * validations; ++i) {
-      candidates.push_back({i < validations ? tuned : Settings{},
-                            {0, runs_per_candidate(cases)},
-                            candidates.size()});
+#include "base/statistics.hpp"
+
+namespace cmatune {
+namespace {
+
+void add_trials(std::vector<Trial>& trials, int count, Contender contender,
+                const Configuration& configuration, const TuningProblem& problem, CaseKind kind) {
+  const SharedCases& cases = kind == CaseKind::tuning ? problem.own : problem.held_out;
+  for (int i = 0; cases && i < count; ++i) {
+    trials.push_back(
+        {contender, kind, {configuration, {0, cases->runs_per_candidate()}, trials.size()}});
+  }
+}
+
+}  // namespace
+
+std::string_view name_of(Contender contender) {
+  constexpr std::array<std::string_view, 3> kNames{"tuned", "default", "auto"};
+  return kNames.at(static_cast<std::size_t>(contender));
+}
+
+std::vector<Trial> validation_trials(const Experiment& experiment, const TuningProblem& problem,
+                                     const Configuration& tuned) {
+  std::vector<Trial> trials;
+  for (const CaseKind kind : {CaseKind::tuning, CaseKind::held_out}) {
+    add_trials(trials, experiment.validations, Contender::tuned, tuned, problem, kind);
+    add_trials(trials, experiment.validations, Contender::defaults, {}, problem, kind);
+  }
+  return trials;
+}
+
+std::vector<Trial> confirmation_trials(const Experiment& experiment, const TuningProblem& problem,
+                                       const Configuration& tuned) {
+  std::vector<Trial> trials;
+  const auto add = [&](Contender contender, const Configuration& configuration) {
+    for (const CaseKind kind : {CaseKind::tuning, CaseKind::held_out}) {
+      add_trials(trials, experiment.validations, contender, configuration, problem, kind);
     }
   };
-  add(problem.problem);
-  if (problem.test) add(*problem.test);
-  return candidates;
+  if (const auto automatic = experiment.target->automatic()) add(Contender::automatic, *automatic);
+  if (!is_contest(experiment)) return trials;
+  add(Contender::defaults, {});
+  add(Contender::tuned, tuned);
+  return trials;
 }
 
-std::int64_t validation_runs(const TuningProblem& problem, int validations) {
-  const std::int64_t held_out = problem.test ? runs_per_candidate(*problem.test) : 0;
-  return (runs_per_candidate(problem.problem) + held_out) * 2 * validations;
+std::int64_t runs_of(std::span<const Trial> trials) {
+  std::int64_t runs = 0;
+  for (const Trial& trial : trials) runs += trial.candidate.runs.count;
+  return runs;
 }
 
-std::int64_t confirmation_runs(const Experiment& experiment, const TuningProblem& problem) {
-  const int contenders = is_contest(experiment) ? 3 : 1;
-  return validation_runs(problem, experiment.validations) / 2 * contenders;
+Validation validation_of(std::span<const Trial> trials, std::span<const Row> rows) {
+  Validation validation;
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    const auto& [contender, kind, candidate] = trials[i];
+    scores_of(validation, contender, kind).push_back(rows[i].score.value);
+    FreshScores& scores = kind == CaseKind::tuning ? validation.own : validation.held_out;
+    if (contender == Contender::tuned) scores.solved += rows[i].score.solved;
+  }
+  for (FreshScores* scores : {&validation.own, &validation.held_out}) {
+    scores->solved /= std::max<std::size_t>(1, scores->tuned.size());
+  }
+  return validation;
 }
 
-Comparison compare(std::span<const double> tuned, std::span<const double> defaults) {
-  const Interval gain = difference_interval(tuned, defaults);
-  return {median({tuned.begin(), tuned.end()}), median({defaults.begin(), defaults.end()}),
-          gain.mean, gain.low, gain.high};
+std::optional<Comparison> compare(const FreshScores& scores) {
+  if (scores.tuned.empty()) return {};
+  const Interval gain = difference_interval(scores.tuned, scores.defaults);
+  return Comparison{median(scores.tuned), median(scores.defaults), gain.mean, gain.low, gain.high,
+                    scores.solved};
 }
 
 }  // namespace cmatune

@@ -1,36 +1,51 @@
+// Fresh runs that show what tuned configurations are worth.
 #pragma once
 
-#include <span>
-#include <vector>
-
-#include "base/statistics.hpp"
 #include "experiment/experiment.hpp"
 #include "study/records.hpp"
 
 namespace cmatune {
 
-/// `validations` candidates with the tuned settings, then as many with the defaults; then both
-/// again for the held-out cases, if the problem has any. Each has a stream of its own.
-std::vector<Candidate> validation_candidates(const TuningProblem& problem, const Settings& tuned,
-                                             int validations);
+enum class Contender { tuned, defaults, automatic };
 
-/// How many those are.
-inline int validation_count(const TuningProblem& problem, int validations) {
-  return (problem.test ? 4 : 2) * validations;
+/// "tuned", "default" or "auto".
+std::string_view name_of(Contender contender);
+
+/// One scoring of a contender, on a stream of its own.
+struct Trial {
+  Contender contender;
+  CaseKind kind;
+  Candidate candidate;
+};
+
+/// Those of a repetition: the tuned configuration, then the default one; then both again for the
+/// held-out cases.
+std::vector<Trial> validation_trials(const Experiment& experiment, const TuningProblem& problem,
+                                     const Configuration& tuned);
+
+/// Those of a problem's winner. An only repetition's validation is fresh runs already.
+std::vector<Trial> confirmation_trials(const Experiment& experiment, const TuningProblem& problem,
+                                       const Configuration& tuned);
+
+std::int64_t runs_of(std::span<const Trial> trials);
+
+/// Where the scores of such trials go.
+auto& scores_of(auto& validation, Contender contender, CaseKind kind) {
+  auto& scores = kind == CaseKind::tuning ? validation.own : validation.held_out;
+  return contender == Contender::tuned      ? scores.tuned
+         : contender == Contender::defaults ? scores.defaults
+                                            : scores.automatic;
 }
 
-/// Their runs, in all.
-std::int64_t validation_runs(const TuningProblem& problem, int validations);
+/// From one row for each trial.
+Validation validation_of(std::span<const Trial> trials, std::span<const Row> rows);
 
 /// Whether each problem is tuned several times, so that validation chooses a winner.
 inline bool is_contest(const Experiment& experiment) {
   return experiment.repetitions > 1 || experiment.tuners.size() > 1;
 }
 
-/// The runs that confirm a problem's winner, once for all its repetitions.
-std::int64_t confirmation_runs(const Experiment& experiment, const TuningProblem& problem);
-
-/// The interval is Welch's.
-Comparison compare(std::span<const double> tuned, std::span<const double> defaults);
+/// Empty if there are no such scores. The interval is Welch's.
+std::optional<Comparison> compare(const FreshScores& scores);
 
 }  // namespace cmatune

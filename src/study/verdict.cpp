@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "base/statistics.hpp"
+#include "study/confirmation.hpp"
 
 namespace cmatune {
 namespace {
@@ -23,10 +24,6 @@ Standing standing(std::span<const double> tuned, std::span<const double> rival) 
   return gain.high < 0 ? Standing::behind : Standing::level;
 }
 
-const std::vector<double>& scores_of(const FreshScores& scores, Contender rival) {
-  return rival == Contender::defaults ? scores.defaults : scores.automatic;
-}
-
 /// A rival that scored higher than the tuned settings on one kind of cases.
 struct Deficit {
   Contender rival;
@@ -38,15 +35,16 @@ struct Deficit {
 std::optional<Deficit> clearest_deficit(const Evidence& evidence) {
   std::optional<Deficit> found;
   for (const Contender rival : {Contender::automatic, Contender::defaults}) {
-    for (const FreshScores* scores : {&evidence.own, &evidence.held_out}) {
-      const std::vector<double>& theirs = scores_of(*scores, rival);
-      if (theirs.empty() || mean(theirs) <= mean(scores->tuned)) continue;
-      const bool is_beyond_noise = standing(scores->tuned, theirs) == Standing::behind;
+    for (const CaseKind kind : {CaseKind::tuning, CaseKind::held_out}) {
+      const std::vector<double>& tuned = scores_of(evidence, Contender::tuned, kind);
+      const std::vector<double>& theirs = scores_of(evidence, rival, kind);
+      if (theirs.empty() || mean(theirs) <= mean(tuned)) continue;
+      const bool is_beyond_noise = standing(tuned, theirs) == Standing::behind;
       if (found && (found->is_beyond_noise || !is_beyond_noise)) continue;
       found = {rival, is_beyond_noise,
                fmt::format("the {} settings on {} (AUC {:.4f} against {:.4f})", name_of(rival),
-                           scores == &evidence.own ? "fresh runs" : "held-out cases",
-                           mean(scores->tuned), mean(theirs))};
+                           kind == CaseKind::tuning ? "fresh runs" : "held-out cases", mean(tuned),
+                           mean(theirs))};
     }
   }
   return found;
@@ -61,24 +59,14 @@ bool defaults_beat_auto(const Evidence& evidence) {
 
 }  // namespace
 
-Evidence evidence_of(const Summary& summary, std::span<const double> validation,
+Evidence evidence_of(const Summary& summary, const Validation& validation,
                      const Confirmation* confirmation, bool was_chosen) {
-  if (!summary.answer) throw std::logic_error("the repetition has no answer");
-  Evidence evidence{summary.answer->settings};
-  if (confirmation != nullptr) {
-    evidence = {confirmation->settings, confirmation->own, confirmation->held_out,
-                confirmation->solved};
-  }
-  if (!evidence.own.tuned.empty() || !summary.validation) return evidence;
-  const std::size_t each = validation.size() / (summary.test ? 4 : 2);
-  for (auto* part : {&evidence.own.tuned, &evidence.own.defaults, &evidence.held_out.tuned,
-                     &evidence.held_out.defaults}) {
-    if (validation.empty()) break;
-    part->assign(validation.begin(), validation.begin() + each);
-    validation = validation.subspan(each);
-  }
-  evidence.solved = summary.validation->solved;
-  evidence.flattered = was_chosen;
+  const bool is_confirmed = confirmation != nullptr && !confirmation->scores.own.tuned.empty();
+  Evidence evidence{is_confirmed ? confirmation->scores : validation, tuned_configuration(summary),
+                    was_chosen && !is_confirmed && summary.validation};
+  if (confirmation == nullptr) return evidence;
+  evidence.own.automatic = confirmation->scores.own.automatic;
+  evidence.held_out.automatic = confirmation->scores.held_out.automatic;
   return evidence;
 }
 
@@ -96,13 +84,8 @@ std::string_view verdict(const Evidence& evidence) {
                "noise.";
 }
 
-std::string_view name_of(Contender contender) {
-  constexpr std::array<std::string_view, 3> kNames{"tuned", "default", "auto"};
-  return kNames.at(static_cast<std::size_t>(contender));
-}
-
-Advice advice_from(const Evidence& evidence) {
-  Advice advice{evidence.settings};
+Advice advice_from(const Evidence& evidence, const Target& target) {
+  Advice advice{evidence.configuration};
   if (evidence.own.tuned.empty()) {
     advice.note = "The tuned settings are the best so far, and are not validated yet.";
     return advice;
@@ -110,15 +93,16 @@ Advice advice_from(const Evidence& evidence) {
   // Flattered scores that lose would lose all the more without their luck.
   const std::optional<Deficit> deficit = clearest_deficit(evidence);
   if (deficit && deficit->is_beyond_noise) {
-    const bool defaults = defaults_beat_auto(evidence);
-    return {defaults ? Settings{} : auto_settings(),
+    const std::optional<Configuration> automatic = target.automatic();
+    const bool defaults = !automatic || defaults_beat_auto(evidence);
+    return {defaults ? Configuration{} : *automatic,
             defaults ? Contender::defaults : Contender::automatic, deficit->rival,
             fmt::format("The tuned settings lost to {}.", deficit->text)};
   }
   if (deficit) {
     advice.note =
         fmt::format("The tuned settings scored below {}, which may be noise.", deficit->text);
-  } else if (evidence.own.automatic.empty()) {
+  } else if (evidence.own.automatic.empty() && target.automatic()) {
     advice.note = "The tuned settings have not been compared with the auto settings.";
   }
   return advice;

@@ -1,5 +1,6 @@
 // CMA-ES with margin (Hamano et al. 2022) over one coordinate per tuned parameter.
 #include "cma/margin.hpp"
+#include "cma/search.hpp"
 #include "tuning/full_runs_tuner.hpp"
 #include "tuning/tuners.hpp"
 
@@ -12,12 +13,10 @@ int margin_levels(const Axis& axis) { return axis.domain().log ? 0 : axis.levels
 
 class MarginTuner final : public FullRunsTuner {
  public:
-  MarginTuner(const TunerSpec& spec, const Settings& settings) : FullRunsTuner(spec) {
-    SearchSpec search{.settings = settings, .stream = spec.stream, .breakdown_only = true};
-    search.settings.restart = Restart::same;
-    for (const Axis& axis : coordinates().axes())
-      search.region.coordinates.push_back({margin_levels(axis)});
-    search_ = make_search(search);
+  MarginTuner(const TunerSpec& spec, bool plain) : FullRunsTuner(spec) {
+    std::vector<int> levels;
+    for (const Axis& axis : coordinates().axes()) levels.push_back(margin_levels(axis));
+    search_ = make_meta_search(levels, spec.stream, plain);
   }
 
   [[nodiscard]] std::optional<SearchDistribution> distribution() const override {
@@ -26,9 +25,9 @@ class MarginTuner final : public FullRunsTuner {
   }
 
  private:
-  std::vector<Settings> propose() override {
+  std::vector<Configuration> propose() override {
     const auto axes = coordinates().axes();
-    std::vector<Settings> generation;
+    std::vector<Configuration> generation;
     std::vector<double> point;
     for (const double x : search_->ask()) {
       const Axis& axis = axes[point.size()];
@@ -36,7 +35,7 @@ class MarginTuner final : public FullRunsTuner {
       point.push_back(levels > 0 ? axis.position_of_level(level_at(x, levels))
                                  : (x + kBound) / (2 * kBound));
       if (point.size() < axes.size()) continue;
-      generation.push_back(coordinates().settings_at(point));
+      generation.push_back(coordinates().configuration_at(point));
       point.clear();
     }
     return generation;
@@ -48,7 +47,7 @@ class MarginTuner final : public FullRunsTuner {
     if (cut_short) return;
     std::vector<double> values;
     values.reserve(scores.size());
-    for (const Score& score : scores) values.push_back(-score.auc);
+    for (const Score& score : scores) values.push_back(-score.value);
     search_->tell(values);
   }
 
@@ -58,12 +57,11 @@ class MarginTuner final : public FullRunsTuner {
 }  // namespace
 
 std::unique_ptr<Tuner> make_cmawm(const TunerSpec& spec) {
-  return std::make_unique<MarginTuner>(
-      spec, Settings{.lambda = 18, .sigma0 = 0.6, .mirrored = true, .orthogonal = true});
+  return std::make_unique<MarginTuner>(spec, false);
 }
 
 std::unique_ptr<Tuner> make_default_cmawm(const TunerSpec& spec) {
-  return std::make_unique<MarginTuner>(spec, Settings{});
+  return std::make_unique<MarginTuner>(spec, true);
 }
 
 }  // namespace cmatune

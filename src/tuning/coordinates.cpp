@@ -56,39 +56,39 @@ Coordinates::Coordinates(Space space) : space_(std::move(space)) {
     if (domain.list.size() == 1) domain.parameter->set(fixed_, domain.list[0]);
   }
   for (const Parameter* parameter : tuned_parameters(space_)) {
-    axes_.emplace_back(space_.entries[index_of(*parameter)].domain);
+    axes_.emplace_back(space_.entries[parameter->index].domain);
     conditional_ = conditional_ || can_be_inactive(space_, *parameter);
   }
   if (axes_.empty()) throw InputError("the space has nothing to tune");
 }
 
-Settings Coordinates::settings_at(std::span<const double> point) const {
-  Settings settings = fixed_;
+Configuration Coordinates::configuration_at(std::span<const double> point) const {
+  Configuration configuration = fixed_;
   for (int i = 0; i < size(); ++i) {
-    axes_[i].domain().parameter->set(settings, axes_[i].value_at(point[i]));
+    axes_[i].domain().parameter->set(configuration, axes_[i].value_at(point[i]));
   }
-  return without_inactive(space_, settings);
+  return without_inactive(space_, configuration);
 }
 
-Settings Coordinates::random_settings(Random& random) const {
+Configuration Coordinates::random_configuration(Random& random) const {
   std::vector<double> point(size());
   for (double& position : point) position = random.uniform();
-  return settings_at(point);
+  return configuration_at(point);
 }
 
-std::optional<std::vector<double>> Coordinates::point_of(const Settings& settings) const {
+std::optional<std::vector<double>> Coordinates::point_of(const Configuration& configuration) const {
   for (const SpaceEntry& entry : space_.entries) {
     const Parameter& parameter = *entry.domain.parameter;
-    const Value value = parameter.get(settings);
-    if (entry.domain.contains(value) || !has_effect(parameter, settings)) continue;
-    if (is_active(space_, parameter, settings) || value != parameter.get(Settings{})) return {};
+    const Value value = parameter.get(configuration);
+    if (entry.domain.contains(value) || !has_effect(parameter, configuration)) continue;
+    if (is_active(space_, parameter, configuration) || value != parameter.default_value) return {};
   }
   std::vector<double> point;
   point.reserve(axes_.size());
   for (const Axis& axis : axes_) {
     const Parameter& parameter = *axis.domain().parameter;
-    const bool active = !conditional_ || is_active(space_, parameter, settings);
-    point.push_back(active ? axis.position_of(parameter.get(settings)) : kInactive);
+    const bool active = !conditional_ || is_active(space_, parameter, configuration);
+    point.push_back(active ? axis.position_of(parameter.get(configuration)) : kInactive);
   }
   return point;
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "simd/scalar.hpp"
-#include "tuning/space.hpp"
+#include "space/space.hpp"
 
 namespace cmatune {
 
@@ -55,14 +55,15 @@ class Coordinates {
   /// Whether an axis can be inactive.
   [[nodiscard]] bool conditional() const { return conditional_; }
 
-  [[nodiscard]] Settings settings_at(std::span<const double> point) const;
-  [[nodiscard]] Settings random_settings(Random& random) const;
+  [[nodiscard]] Configuration configuration_at(std::span<const double> point) const;
+  [[nodiscard]] Configuration random_configuration(Random& random) const;
   /// Empty if the settings lie outside the space.
-  [[nodiscard]] std::optional<std::vector<double>> point_of(const Settings& settings) const;
+  [[nodiscard]] std::optional<std::vector<double>> point_of(
+      const Configuration& configuration) const;
 
  private:
   Space space_;
-  Settings fixed_;
+  Configuration fixed_;
   std::vector<Axis> axes_;
   bool conditional_ = false;
 };

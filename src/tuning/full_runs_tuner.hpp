@@ -17,7 +17,7 @@ class FullRunsTuner : public Tuner {
 
  protected:
   /// A whole generation, whatever is left of the budget.
-  virtual std::vector<Settings> propose() = 0;
+  virtual std::vector<Configuration> propose() = 0;
   /// Also of the `first` settings, and of a generation that the budget cut short.
   virtual void learn(std::span<const Candidate> generation, std::span<const Score> scores) = 0;
 

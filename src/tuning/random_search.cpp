@@ -12,10 +12,11 @@ class RandomSearch final : public FullRunsTuner {
   /// Enough to fill a few hundred ranks, with traces of only a few megabytes.
   static constexpr int kGenerationSize = 250;
 
-  std::vector<Settings> propose() override {
+  std::vector<Configuration> propose() override {
     Random random(generation_stream());
-    std::vector<Settings> generation(kGenerationSize);
-    for (Settings& settings : generation) settings = coordinates().random_settings(random);
+    std::vector<Configuration> generation(kGenerationSize);
+    for (Configuration& configuration : generation)
+      configuration = coordinates().random_configuration(random);
     return generation;
   }
 

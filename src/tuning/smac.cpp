@@ -36,8 +36,8 @@ class Smac final : public FullRunsTuner {
         design_stream_(spec.stream.child("design")) {}
 
  private:
-  std::vector<Settings> propose() override {
-    std::vector<Settings> generation = design_points();
+  std::vector<Configuration> propose() override {
+    std::vector<Configuration> generation = design_points();
     if (generation.size() == kCandidatesPerFit) return generation;
     Random random(generation_stream());
     forest_.fit(features_, points_, log_scaled(costs_), random, kernels_);
@@ -52,18 +52,18 @@ class Smac final : public FullRunsTuner {
       } else {
         point = *next++;
       }
-      const Settings settings = features_.settings_at(point);
+      const Configuration configuration = features_.configuration_at(point);
       const bool repeated =
-          was_scored(features_.visible(point)) || std::ranges::count(generation, settings) > 0;
+          was_scored(features_.visible(point)) || std::ranges::count(generation, configuration) > 0;
       if (repeated && repeats < kTriesForANewPoint) continue;
-      generation.push_back(settings);
+      generation.push_back(configuration);
     }
     return generation;
   }
 
   /// SMAC3 starts with its whole design, cut to a quarter of the budget. Spreading the design over
   /// every fourth candidate gives it that size at any budget, so a study can be extended.
-  [[nodiscard]] std::vector<Settings> design_points() const {
+  [[nodiscard]] std::vector<Configuration> design_points() const {
     const auto design_size = [&](std::int64_t candidates) -> std::int64_t {
       if (candidates == 0) return 0;
       return std::clamp<std::int64_t>(candidates / 4, kCandidatesPerFit,
@@ -71,16 +71,16 @@ class Smac final : public FullRunsTuner {
     };
     const std::int64_t first = design_size(proposed());
     const std::int64_t end = design_size(proposed() + kCandidatesPerFit);
-    std::vector<Settings> settings;
-    if (first == end) return settings;
+    std::vector<Configuration> design;
+    if (first == end) return design;
     QuasiRandom sobol;
-    sobol.start(Sampler::sobol, features_.size(), design_stream_);
+    sobol.start_sobol_sequence(features_.size(), design_stream_);
     std::vector<double> point(features_.size());
     for (std::int64_t i = 0; i < end; ++i) {
       sobol.next(point.data(), 1);
-      if (i >= first) settings.push_back(coordinates().settings_at(point));
+      if (i >= first) design.push_back(coordinates().configuration_at(point));
     }
-    return settings;
+    return design;
   }
 
   [[nodiscard]] bool was_scored(std::span<const Code> point) const {
@@ -92,9 +92,9 @@ class Smac final : public FullRunsTuner {
 
   void learn(std::span<const Candidate> generation, std::span<const Score> scores) override {
     for (std::size_t i = 0; i < generation.size(); ++i) {
-      const auto point = coordinates().point_of(generation[i].settings);
+      const auto point = coordinates().point_of(generation[i].configuration);
       if (!point) continue;
-      costs_.push_back(1 - scores[i].auc);
+      costs_.push_back(1 - scores[i].value);
       for (int feature = 0; feature < features_.size(); ++feature) {
         points_.push_back(features_.code_at(feature, (*point)[feature]));
       }

@@ -35,13 +35,14 @@ class Tpe final : public FullRunsTuner {
   explicit Tpe(const TunerSpec& spec) : FullRunsTuner(spec), histories_(coordinates().size()) {}
 
  private:
-  std::vector<Settings> propose() override {
+  std::vector<Configuration> propose() override {
     Random random(generation_stream());
     std::vector<double> point(coordinates().size());
     const int trials = static_cast<int>(aucs_.size());
     if (trials < kStartupTrials) {
-      std::vector<Settings> startup(kStartupTrials - trials);
-      for (Settings& settings : startup) settings = coordinates().random_settings(random);
+      std::vector<Configuration> startup(kStartupTrials - trials);
+      for (Configuration& configuration : startup)
+        configuration = coordinates().random_configuration(random);
       return startup;
     }
     is_good_.assign(trials, 0);
@@ -53,7 +54,7 @@ class Tpe final : public FullRunsTuner {
       if (axis == 0 || coordinates().conditional()) weigh(active);
       point[axis] = choose(axis, random);
     }
-    return {coordinates().settings_at(point)};
+    return {coordinates().configuration_at(point)};
   }
 
   /// There are too few good trials for their age to count.
@@ -89,10 +90,10 @@ class Tpe final : public FullRunsTuner {
 
   void learn(std::span<const Candidate> generation, std::span<const Score> scores) override {
     for (std::size_t i = 0; i < generation.size(); ++i) {
-      const auto point = coordinates().point_of(generation[i].settings);
+      const auto point = coordinates().point_of(generation[i].configuration);
       if (!point) continue;
       const int trial = static_cast<int>(aucs_.size());
-      aucs_.push_back(scores[i].auc);
+      aucs_.push_back(scores[i].value);
       const auto higher = [&](int a, int b) { return aucs_[a] > aucs_[b]; };
       leaders_.insert(std::ranges::upper_bound(leaders_, trial, higher), trial);
       if (leaders_.size() > kMostGoodTrials) leaders_.pop_back();

@@ -7,19 +7,17 @@
 #include <string_view>
 #include <vector>
 
-#include "cma/search.hpp"
-#include "cmatune/settings.hpp"
-#include "scoring/auc.hpp"
-#include "scoring/scorer.hpp"
 #include "simd/stream.hpp"
-#include "tuning/space.hpp"
+#include "space/search_distribution.hpp"
+#include "space/space.hpp"
+#include "target/score.hpp"
 
 namespace cmatune {
 
-/// Settings to score on some runs. Candidates are numbered from 0 in the order they are asked for,
-/// and each is one row of the results.
+/// A configuration to score on some runs. Candidates are numbered from 0 in the order they are
+/// asked for, and each is one row of the results.
 struct Candidate {
-  Settings settings;
+  Configuration configuration;
   /// At most `runs_per_candidate` of them.
   RunRange runs;
   /// Its runs draw from this child of the repetition's stream. Most tuners use the candidate's
@@ -31,7 +29,6 @@ struct Candidate {
 
 struct TunerSpec {
   Space space;
-  int dimension = 0;  ///< Of the problem, on which default settings depend.
   int cases = 0;
   int runs_per_candidate = 0;
   /// The budget is this many times `runs_per_candidate` inner runs.
@@ -40,8 +37,8 @@ struct TunerSpec {
 };
 
 struct Answer {
-  Settings settings;
-  double observed_auc = 0;
+  Configuration configuration;
+  double observed = 0;
 };
 
 /// Proposes settings, one generation at a time. What it asks for depends only on its spec and on

@@ -5,11 +5,14 @@
 
 #include "analysis/ecdf.hpp"
 #include "analysis/progress.hpp"
+#include "support/cma_target.hpp"
 
 namespace cmatune {
 namespace {
 
-Row row_of(int lambda, int runs, double auc) { return {{{.lambda = lambda}, {0, runs}}, 0, {auc}}; }
+Row row_of(int lambda, int runs, double auc) {
+  return {{configuration_of({.lambda = lambda}), {0, runs}}, 0, {auc}};
+}
 
 /// With −1 for NaN.
 std::vector<double> comparable(std::vector<double> curve) {
@@ -29,8 +32,8 @@ TEST(Progress, WeighsTheMeanByRuns) {
 }
 
 TEST(Occupancy, SharesEachPeriodsRunsAmongTheLevels) {
-  const Space space;
-  const Axis axis(space.entries[index_of(*find_parameter("lambda"))].domain);
+  const Space space = paper_space();
+  const Axis axis(space.entries[find_parameter("lambda")->index].domain);
   // 5 is not in the space.
   const std::vector<Row> rows{row_of(4, 1, 0), row_of(20, 5, 0), row_of(5, 2, 0)};
   const Occupancy result = occupancy(rows, space, axis, 2);
@@ -39,7 +42,7 @@ TEST(Occupancy, SharesEachPeriodsRunsAmongTheLevels) {
 }
 
 TEST(Ecdf, CountsAHitFromItsOwnEvaluationOnAndAMissNever) {
-  Ecdf ecdf({.budget = 4, .targets = {1, 0}});
+  Ecdf ecdf(CmaCases({.budget = 4, .bbob = {{1}}, .targets = {1, 0}}));
   ecdf.add(std::vector<std::uint32_t>{1, 4, 2, 0});
   EXPECT_EQ(ecdf.runs(), 2);
   EXPECT_EQ(ecdf.shares(), (std::vector<double>{0.25, 0.5, 0.5, 0.75}));

@@ -4,6 +4,7 @@
 #include "analysis/ablation.hpp"
 #include "analysis/importance.hpp"
 #include "simd/scalar.hpp"
+#include "support/cma_target.hpp"
 #include "tuning/coordinates.hpp"
 
 namespace cmatune {
@@ -20,12 +21,13 @@ AucSource source_of(const std::function<double(const Request&)>& auc) {
 
 TEST(Ablation, TakesTheLargestGainFirstAndSeesInteractions) {
   const auto auc = [](const Request& request) {
-    const Settings& s = request.settings;
+    const Settings s = settings_of(request.configuration);
     return 0.5 + (s.mirrored ? 0.1 : 0) + (s.mirrored && s.active ? 0.2 : 0) +
            (s.elitist ? 0.05 : 0);
   };
-  const Ablation ablation = ablate({.active = true, .elitist = true, .mirrored = true}, Stream(1),
-                                   5, 100, source_of(auc));
+  const Ablation ablation =
+      ablate(paper_space(), configuration_of({.active = true, .elitist = true, .mirrored = true}),
+             Stream(1), 5, 100, source_of(auc));
   ASSERT_EQ(ablation.steps.size(), 3);
   const char* const names[] = {"mirrored", "active", "elitist"};
   const double gains[] = {0.1, 0.2, 0.05};
@@ -41,7 +43,8 @@ TEST(Ablation, TakesTheLargestGainFirstAndSeesInteractions) {
 }
 
 TEST(Ablation, OfTheDefaultsHasNoSteps) {
-  const Ablation ablation = ablate({}, Stream(1), 2, 1, source_of([](auto&) { return 0.5; }));
+  const Ablation ablation =
+      ablate(paper_space(), {}, Stream(1), 2, 1, source_of([](auto&) { return 0.5; }));
   EXPECT_TRUE(ablation.steps.empty());
   EXPECT_EQ(ablation.default_auc.mean, 0.5);
 }
@@ -49,14 +52,17 @@ TEST(Ablation, OfTheDefaultsHasNoSteps) {
 // Measured on the runs that chose it, the first step would gain in most trials.
 TEST(Ablation, FindsNoGainInPureNoise) {
   const auto noise = [](const Request& request) {
-    return Random(request.stream.child(encode(request.settings))).normal();
+    return Random(request.stream.child(encode(request.configuration))).normal();
   };
   const Settings tuned{.active = true, .elitist = true, .mirrored = true, .threshold = true};
   constexpr int kTrials = 400;
   double gains = 0;
   int covered = 0;
   for (int trial = 0; trial < kTrials; ++trial) {
-    const Interval gain = ablate(tuned, Stream(trial), 3, 1, source_of(noise)).steps[0].gain;
+    const Interval gain =
+        ablate(paper_space(), configuration_of(tuned), Stream(trial), 3, 1, source_of(noise))
+            .steps[0]
+            .gain;
     gains += gain.mean;
     covered += gain.low < 0 && gain.high > 0 ? 1 : 0;
   }
@@ -65,14 +71,14 @@ TEST(Ablation, FindsNoGainInPureNoise) {
 }
 
 std::vector<Row> uniform_rows(int count, const std::function<double(const Settings&)>& auc) {
-  const Coordinates coordinates{Space{}};
+  const Coordinates coordinates{paper_space()};
   Random random(Stream(3));
   std::vector<Row> rows(count);
   std::vector<double> point(coordinates.size());
   for (Row& row : rows) {
     for (double& position : point) position = random.uniform();
-    row.candidate.settings = coordinates.settings_at(point);
-    row.score.auc = auc(row.candidate.settings);
+    row.candidate.configuration = coordinates.configuration_at(point);
+    row.score.value = auc(settings_of(row.candidate.configuration));
   }
   return rows;
 }
@@ -83,7 +89,7 @@ TEST(Importance, GivesTheSharesOfAKnownFunction) {
   const auto rows = uniform_rows(2000, [](const Settings& s) {
     return (s.elitist ? 0.4 : 0) + 0.3 * s.cs.value_or(0) + (s.active && s.mirrored ? 0.4 : 0);
   });
-  const Importance importance = importance_of(Space{}, rows).value_or(Importance{});
+  const Importance importance = importance_of(paper_space(), rows).value_or(Importance{});
   ASSERT_EQ(importance.shares.size(), kPaperParameterCount);
   EXPECT_GT(importance.fit, 0.99);
   EXPECT_EQ(importance.shares[0].parameter->name, "elitist");
@@ -99,10 +105,11 @@ TEST(Importance, GivesTheSharesOfAKnownFunction) {
 TEST(Importance, AdmitsThatItKnowsNothing) {
   Random random(Stream(4));
   const auto noise = [&](const Settings&) { return random.uniform(); };
-  EXPECT_FALSE(importance_of(Space{}, uniform_rows(20, noise)));
-  EXPECT_FALSE(importance_of(Space{}, uniform_rows(200, [](auto&) { return 0.3; })));
-  EXPECT_LT(importance_of(Space{}, uniform_rows(1000, noise)).value_or(Importance{.fit = 1}).fit,
-            0.2);
+  EXPECT_FALSE(importance_of(paper_space(), uniform_rows(20, noise)));
+  EXPECT_FALSE(importance_of(paper_space(), uniform_rows(200, [](auto&) { return 0.3; })));
+  EXPECT_LT(
+      importance_of(paper_space(), uniform_rows(1000, noise)).value_or(Importance{.fit = 1}).fit,
+      0.2);
 }
 
 }  // namespace

@@ -7,10 +7,10 @@ add_executable(bbob_benchmark bbob_benchmark.cpp)
 target_link_libraries(bbob_benchmark PRIVATE cmatune_problems benchmark::benchmark)
 
 add_executable(tuner_benchmark tuner_benchmark.cpp)
-target_link_libraries(tuner_benchmark PRIVATE cmatune_tuning cmatune_scoring benchmark::benchmark)
+target_link_libraries(tuner_benchmark PRIVATE cmatune_experiment benchmark::benchmark)
 
 add_executable(scaling_benchmark scaling_benchmark.cpp)
-target_link_libraries(scaling_benchmark PRIVATE cmatune_storage cmatune_mpi)
+target_link_libraries(scaling_benchmark PRIVATE cmatune_master cmatune_storage cmatune_mpi)
 
 add_library(sphere_library MODULE sphere.cpp)
 add_executable(sphere_command sphere.cpp)

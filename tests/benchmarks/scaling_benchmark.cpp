@@ -9,12 +9,12 @@
 #include <thread>
 
 #include "base/clock.hpp"
+#include "master/study.hpp"
 #include "parallel/mpi.hpp"
 #include "parallel/pool.hpp"
 #include "parallel/serve.hpp"
-#include "storage/store.hpp"
+#include "storage/stored_log.hpp"
 #include "study/plan.hpp"
-#include "study/study.hpp"
 #include "study/validation.hpp"
 
 namespace cmatune {
@@ -22,9 +22,9 @@ namespace {
 
 /// What a real f4 candidate's runs gave, scored once before the clock starts.
 struct Canned {
-  explicit Canned(const Problem& problem)
-      : results(make_scorer(problem)->run({}, Stream(1), {0, runs_per_candidate(problem)})),
-        trace(outcome_of(problem, results, true).trace) {}
+  explicit Canned(const CaseSet& cases)
+      : results(cases.make_scorer()->run({{}, Stream(1), {0, cases.runs_per_candidate()}}, [] {})),
+        trace(outcome_of(cases, results, true).trace) {}
 
   RunResults results;
   Trace trace;
@@ -43,10 +43,11 @@ class WaitingWorker final : public Worker {
     const bool with_trace = wire.read<bool>();
     Bytes reply;
     int runs = 0;
-    if (kind == TaskKind::piece) {
+    if (kind == TaskKind::chunk) {
       runs = wire.read<Request>().runs.count;
       RunResults part = canned_.results;
-      part.hitting_times.resize(with_trace ? runs * default_targets().size() : 0);
+      part.hitting_times.resize(with_trace ? runs * part.hitting_times.size() / part.earned.size()
+                                           : 0);
       part.earned.resize(runs);
       part.evaluations.resize(runs);
       reply = encode(part);
@@ -64,7 +65,8 @@ class WaitingWorker final : public Worker {
       std::this_thread::sleep_for(Seconds(std::min(left, 5e-3)));
     }
     // Even without a wait, tasks should have the size that real candidates would give them.
-    return reply + encode(runs * (seconds_per_run_ > 0 ? seconds_per_run_ : 1e-5));
+    return encode(FailureCount{}) + reply +
+           encode(runs * (seconds_per_run_ > 0 ? seconds_per_run_ : 1e-5));
   }
 
  private:
@@ -73,20 +75,21 @@ class WaitingWorker final : public Worker {
 };
 
 void lead(Pool& pool, const Experiment& experiment, double seconds_each, const char* output) {
-  Store store(output, experiment, "benchmark.toml");
+  StoredLog log(output, experiment);
   const double start = clock_seconds();
-  store.begin({});
-  Study study(experiment, store.summaries(), store, pool.workers(), [&](const Study&) {
-    store.commit({});
+  log.begin();
+  Master master(experiment, pool.workers(), true);
+  Study study(log, master);
+  master.run(pool, [&] {
+    log.commit();
     return true;
   });
-  pool.run({}, study);
   const double tuned = clock_seconds() - start;
-  store.publish({}, [] { return false; });
+  log.end();
   const double written = clock_seconds() - start;
   const double candidates =
       1.0 * experiment.repetitions *
-      (experiment.evaluations + validation_count(experiment.problems[0], experiment.validations));
+      (experiment.evaluations + validation_trials(experiment, experiment.problems[0], {}).size());
   for (const auto& [name, seconds] :
        {std::pair{"tuning", tuned}, {"with the HDF5 file", written}}) {
     fmt::print("{:<19} {:.3f} s, {:.0f} candidates/s, ranks {:.1f}% busy\n", name, seconds,
@@ -106,10 +109,10 @@ int main(int argc, char** argv) try {
                   "[tuning]\nrepetitions = {}\ntraces = '{}'\n",
                   argv[2], argv[3]),
       "benchmark.toml");
-  const Problem& problem = experiment.problems[0].problem;
-  const Canned canned(problem);
+  const CaseSet& cases = *experiment.problems[0].own;
+  const Canned canned(cases);
   const WorkerFactory factory = [&](std::string_view) {
-    return std::make_unique<WaitingWorker>(canned, seconds_each / runs_per_candidate(problem));
+    return std::make_unique<WaitingWorker>(canned, seconds_each / cases.runs_per_candidate());
   };
   const std::unique_ptr<MpiMailbox> mailbox = start_mpi();
   if (mailbox->own_rank() == 0) {

@@ -4,9 +4,9 @@
 
 #include <array>
 
+#include "base/units.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
-#include "cli/units.hpp"
 #include "cmatune/error.hpp"
 
 namespace cmatune {

@@ -58,7 +58,7 @@ TEST(Evaluate, AnswersALongInputInOrderAndToTheBit) {
 }
 
 TEST(Evaluate, AnswersEachLineWhileItsInputIsOpen) {
-  // The second line arrives in two pieces, the last only after the first line's answer.
+  // The second line arrives in two chunks, the last only after the first line's answer.
   const ScriptOutcome outcome = run_script(
       "cd \"$(mktemp -d)\"; mkfifo points values; sphere <points >values & "
       "exec 3>points 4<values; rm -r \"$PWD\"; "

@@ -8,6 +8,7 @@
 
 #include "base/clock.hpp"
 #include "cli/objective_fixture.hpp"
+#include "simd/isa.hpp"
 #include "simd/scalar.hpp"
 #include "storage/results.hpp"
 

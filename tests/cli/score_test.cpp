@@ -2,8 +2,9 @@
 #include <gmock/gmock.h>
 
 #include "cli/program.hpp"
-#include "scoring/auc.hpp"
+#include "cma_target/cma_cases.hpp"
 #include "scoring/scorer.hpp"
+#include "target/score.hpp"
 
 namespace cmatune {
 namespace {
@@ -23,8 +24,8 @@ TEST_F(ScoreCommand, PrintsTheScorersResultAfterTheInputColumns) {
     const Settings settings{.lambda = row == 0 ? std::optional(9) : std::nullopt};
     const RunResults results =
         make_scorer(problem)->run(settings, Stream(4).child("score").child(row), {0, 24});
-    const Score score = score_of(problem, results.earned);
-    expected += fmt::format("{},{},{},1200\n", row == 0 ? "\"a, b\",9" : "c,", score.auc,
+    const Score score = score_of(CmaCases(problem), results);
+    expected += fmt::format("{},{},{},1200\n", row == 0 ? "\"a, b\",9" : "c,", score.value,
                             score.standard_error);
   }
   folder_.write("s.csv", "note,lambda\n\"a, b\",9\nc,\n");

@@ -10,6 +10,7 @@
 #include "base/statistics.hpp"
 #include "cma/driver.hpp"
 #include "cma/quadratics.hpp"
+#include "support/cma_target.hpp"
 #include "support/random_settings.hpp"
 #include "tuning/coordinates.hpp"
 
@@ -169,13 +170,13 @@ TEST(AnySettings, ANarrowFiniteRegionAroundTheStartIsNotLost) {
 }
 
 TEST(AnySettings, TheStartComesFirstAndTheAnswerIsNeverWorse) {
-  const Coordinates extended(Space{extended_entries()});
+  const Coordinates extended(extended_space());
   Random random(Stream(3));
   for (int trial = 0; trial < 600; ++trial) {
     const Quadratic quadratic(random, 1 + random.below(12), true, trial % 2 == 0);
     Box box = quadratic.box();
     if (trial % 3 == 0) box.start = quadratic.optimum();
-    const MinimizerSpec spec{box, extended.random_settings(random), Stream(trial),
+    const MinimizerSpec spec{box, settings_of(extended.random_configuration(random)), Stream(trial),
                              1 + random.below(300)};
     SCOPED_TRACE(describe(spec.settings));
     ASSERT_TRUE(std::ranges::equal(Minimizer(spec).ask(), box.start));

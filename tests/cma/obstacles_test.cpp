@@ -1,4 +1,4 @@
-#include "cma/obstacles.hpp"
+#include "cma/parameters.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,6 +7,7 @@
 
 #include "cma/driver.hpp"
 #include "cma/frame.hpp"
+#include "support/cma_target.hpp"
 #include "support/random_settings.hpp"
 
 namespace cmatune::test {
@@ -57,23 +58,23 @@ TEST(Obstacles, TheKernelReadsExactlyTheParametersThatTheTableSaysItDoes) {
                         .restart = Restart::bipop,
                         .integers = Integers::centering};
   std::vector<Settings> contexts{all_on};
-  for (const Parameter& parameter : parameters()) {
-    for (const auto& [when, unless] : obstacles(parameter)) {
+  for (const Parameter& parameter : cma_schema().parameters) {
+    for (const auto& [when, unless] : parameter.obstacles) {
       for (const Value value : when.list) {
         Settings context = all_on;
-        when.parameter->set(context, value);
+        set_value(context, *when.parameter, value);
         if (std::ranges::count(contexts, context) == 0) contexts.push_back(context);
         if (!unless) continue;
-        unless->parameter->set(context, unless->list.front());
+        set_value(context, *unless->parameter, unless->list.front());
         if (std::ranges::count(contexts, context) == 0) contexts.push_back(context);
       }
     }
   }
   for (const Settings& context : contexts) {
-    for (const Parameter& parameter : parameters()) {
+    for (const Parameter& parameter : cma_schema().parameters) {
       Settings changed = context;
-      parameter.set(changed, another_value(parameter, parameter.get(context)));
-      EXPECT_EQ(changes_a_run(context, changed), has_effect(parameter, context))
+      set_value(changed, parameter, another_value(parameter, value_in(context, parameter)));
+      EXPECT_EQ(changes_a_run(context, changed), has_effect(parameter, configuration_of(context)))
           << parameter.name << " with " << describe(context);
     }
   }

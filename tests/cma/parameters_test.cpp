@@ -2,9 +2,10 @@
 
 #include <gtest/gtest.h>
 
-#include "cma/obstacles.hpp"
+#include "cma/parameters.hpp"
 #include "cma/strategy.hpp"
 #include "cmatune/error.hpp"
+#include "support/cma_target.hpp"
 #include "support/random_settings.hpp"
 
 namespace cmatune::test {
@@ -24,8 +25,9 @@ TEST(Parameters, TextGivesTheSameSettingsBack) {
   for (int trial = 0; trial < 200; ++trial) {
     const Settings settings = random_settings(random);
     Settings copy;
-    for (const Parameter& parameter : parameters()) {
-      parameter.set(copy, parse_value(parameter, format_value(parameter, parameter.get(settings))));
+    for (const Parameter& parameter : cma_schema().parameters) {
+      set_value(copy, parameter,
+                parse_value(parameter, format_value(parameter, value_in(settings, parameter))));
     }
     ASSERT_EQ(copy, settings) << describe(settings);
   }

@@ -1,7 +1,9 @@
-#include "experiment/problem_options.hpp"
+#include "cma/settings_file.hpp"
+#include "cma_target/problem_options.hpp"
 #include "experiment/refusal.hpp"
-#include "experiment/settings_file.hpp"
 #include "simd/scalar.hpp"
+#include "space/configuration_file.hpp"
+#include "support/cma_target.hpp"
 #include "tuning/coordinates.hpp"
 
 namespace cmatune::test {
@@ -13,11 +15,11 @@ TEST(Experiment, FillsInTheDefaults) {
   const Experiment experiment = with_problem("");
   ASSERT_EQ(experiment.problems.size(), 1);
   const Problem expected{.name = "f20", .dimension = 2, .budget = 2000, .bbob = {{20}}};
-  EXPECT_EQ(experiment.problems[0].problem, expected);
-  EXPECT_FALSE(experiment.problems[0].test);
+  EXPECT_EQ(cma_problem(*experiment.problems[0].own), expected);
+  EXPECT_FALSE(experiment.problems[0].held_out);
   EXPECT_EQ(experiment.tuners, std::vector<std::string>{"cmawm"});
   EXPECT_EQ(experiment.evaluations, 3000);
-  EXPECT_EQ(experiment.space, Space{});
+  EXPECT_EQ(entries_of(experiment.space), entries_of(paper_space()));
   EXPECT_EQ(experiment.text, kProblem);
 }
 
@@ -40,9 +42,9 @@ TEST(Experiment, ReadsEveryKey) {
     traces = "candidates")");
   Problem expected{"</script><b>", 100, 100'000, 3, {{1, 10, 11, 12}, {1, 2, 7}}, {10, 0.5, 0}};
   EXPECT_EQ(experiment.seed, 9223372036854775807U);
-  EXPECT_EQ(experiment.problems[0].problem, expected);
+  EXPECT_EQ(cma_problem(*experiment.problems[0].own), expected);
   expected.bbob.instances = {3};
-  EXPECT_EQ(experiment.problems[0].test, expected);
+  EXPECT_EQ(cma_problem(*experiment.problems[0].held_out), expected);
   EXPECT_EQ(experiment.tuners, (std::vector<std::string>{"random", "cmawm-default"}));
   EXPECT_EQ(experiment.evaluations, 10);
   EXPECT_EQ(experiment.repetitions, 4);
@@ -53,12 +55,13 @@ TEST(Experiment, ReadsEveryKey) {
 TEST(Experiment, AcceptsAFileSavedOnWindowsAndAnyLetterCase) {
   const Experiment experiment =
       from_text("\xEF\xBB\xBF[Problem]\r\nFunctions = 20\r\nDIMENSION = 2.0\r\nbudget = 2_000\r\n");
-  EXPECT_EQ(experiment.problems[0].problem, with_problem("").problems[0].problem);
+  EXPECT_EQ(cma_problem(*experiment.problems[0].own),
+            cma_problem(*with_problem("").problems[0].own));
 }
 
 TEST(Experiment, TargetGridsKeepTheirEndsAndTheDefaultsBits) {
   const auto targets = [](const char* line) {
-    return with_problem(line).problems[0].problem.targets;
+    return cma_problem(*with_problem(line).problems[0].own).targets;
   };
   EXPECT_EQ(targets("targets = { max = 1e8, min = 1e-8, per_decade = 5 }"), default_targets());
   EXPECT_EQ(targets("targets = { max = 100 }").size(), 51);
@@ -115,7 +118,7 @@ TEST(Experiment, RefusesSizesPastItsLimits) {
 }
 
 TEST(Experiment, TestCasesMustBeUnseen) {
-  EXPECT_TRUE(with_problem("test_functions = [21]").problems[0].test);
+  EXPECT_TRUE(with_problem("test_functions = [21]").problems[0].held_out);
   expect_refused("test_instances = [4, 5]", {"test_instances", "instance 4 of f20"});
   expect_refused("test_functions = [20, 21]", {"test_functions", "instance 1 of f20"});
 }
@@ -137,7 +140,7 @@ TEST(Experiment, TheExamplesAreValid) {
 
 TEST(ProblemOptions, ShareTheFilesLimits) {
   const Problem expected{"f1,3,7-9", 5, 10'000, 25, {{1, 3, 7, 8, 9}, {1, 2, 3, 4}}};
-  EXPECT_EQ(problem_from_options({"1,3, 7-9", "5", "1e4"}), expected);
+  EXPECT_EQ(cma_problem(*problem_from_options({"1,3, 7-9", "5", "1e4"}).own), expected);
   expect_refusal([] { problem_from_options({"25", "2", "1"}); }, {"--function is 25", "1 to 24"});
   expect_refusal([] { problem_from_options({"1", "1", "1"}); }, {"--dimension is 1", "2 to 100"});
   expect_refusal([] { problem_from_options({"1", "2", "many"}); }, {"--budget is \"many\""});
@@ -145,14 +148,15 @@ TEST(ProblemOptions, ShareTheFilesLimits) {
 }
 
 TEST(SettingsFile, ReadsBackExactlyWhatItWrote) {
-  EXPECT_EQ(parse_settings(format_settings({}), "s.toml"), Settings{});
-  const Coordinates coordinates(Space{extended_entries()});
+  EXPECT_EQ(parse_settings(format_configuration(cma_schema(), {}), "s.toml"), Settings{});
+  const Coordinates coordinates(extended_space());
   Random random(Stream(1));
   std::vector<double> point(coordinates.size());
   for (int i = 0; i < 200; ++i) {
     for (double& position : point) position = random.uniform();
-    const Settings settings = coordinates.settings_at(point);
-    ASSERT_EQ(parse_settings(format_settings(settings), "s.toml"), settings);
+    const Configuration drawn = coordinates.configuration_at(point);
+    ASSERT_EQ(parse_settings(format_configuration(cma_schema(), drawn), "s.toml"),
+              settings_of(drawn));
   }
 }
 

@@ -19,6 +19,13 @@ inline Experiment with_problem(std::string_view more) {
   return parse_experiment(std::string(kProblem).append(more), "x.toml");
 }
 
+inline std::vector<std::string> entries_of(const Space& space) {
+  std::vector<std::string> texts;
+  texts.reserve(space.entries.size());
+  for (const SpaceEntry& entry : space.entries) texts.push_back(describe(entry));
+  return texts;
+}
+
 /// Expects an InputError whose message holds every one of the parts.
 template <class Action>
 void expect_refusal(Action action, std::initializer_list<std::string_view> parts) {

@@ -1,10 +1,11 @@
-#include "experiment/settings_table.hpp"
+#include "cma_target/settings_table.hpp"
 
 #include <sstream>
 
-#include "experiment/csv.hpp"
 #include "experiment/refusal.hpp"
+#include "input/csv.hpp"
 #include "simd/scalar.hpp"
+#include "support/cma_target.hpp"
 
 namespace cmatune::test {
 namespace {
@@ -15,7 +16,7 @@ std::vector<Settings> rows_of(const std::string& text) {
   std::istringstream input(text);
   SettingsTable table(input, "t.csv");
   std::vector<Settings> rows;
-  while (const auto row = table.next()) rows.push_back(row->settings);
+  while (const auto row = table.next()) rows.push_back(settings_of(row->settings));
   return rows;
 }
 

@@ -1,4 +1,5 @@
 #include "experiment/refusal.hpp"
+#include "support/cma_target.hpp"
 
 namespace cmatune::test {
 namespace {
@@ -6,7 +7,7 @@ namespace {
 Space space_from(const std::string& lines) { return with_problem("[space]\n" + lines).space; }
 
 std::string entry_of(const Space& space, std::string_view name) {
-  return describe(space.entries[index_of(*find_parameter(name))]);
+  return describe(space.entries[find_parameter(name)->index]);
 }
 
 void expect_space_refused(const std::string& lines, std::initializer_list<std::string_view> parts) {
@@ -34,16 +35,17 @@ TEST(SpaceTable, AnEntryReplacesThePapers) {
 
 TEST(SpaceTable, ReadsBackWhatDescribePrints) {
   const Space extended = space_from("base = \"extended\"");
-  EXPECT_EQ(extended.entries, extended_entries());
+  EXPECT_EQ(entries_of(extended), entries_of(extended_space()));
   std::string lines;
-  for (const Parameter& parameter : parameters()) {
+  for (const Parameter& parameter : cma_schema().parameters) {
     lines.append(parameter.name).append(" = " + entry_of(extended, parameter.name) + '\n');
   }
-  EXPECT_EQ(space_from(lines), extended);
+  EXPECT_EQ(entries_of(space_from(lines)), entries_of(extended));
 }
 
 TEST(SpaceTable, StepsThroughWholeNumbers) {
-  EXPECT_EQ(space_from("lambda = { min = 4, max = 21, step = 2 }"), Space{});
+  EXPECT_EQ(entries_of(space_from("lambda = { min = 4, max = 21, step = 2 }")),
+            entries_of(paper_space()));
 }
 
 TEST(SpaceTable, TunesOneParameterOverTheDefaults) {
@@ -53,7 +55,7 @@ TEST(SpaceTable, TunesOneParameterOverTheDefaults) {
 
 TEST(SpaceTable, FirstSettingsTakeFixedValuesAndOtherwiseDefaults) {
   const Space space = space_from("elitist = true\nfirst = [{}, { lambda = 50, elitist = false }]");
-  EXPECT_EQ(space.first, (std::vector<Settings>{{.elitist = true}, {.lambda = 50}}));
+  EXPECT_EQ(space.first, with_first({}, {{.elitist = true}, {.lambda = 50}}).first);
   expect_refused("[tuning]\nevaluations = 1\n[[space.first]]\n[[space.first]]",
                  {"space.first holds 2 settings"});
 }

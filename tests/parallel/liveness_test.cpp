@@ -19,16 +19,16 @@ class LivenessTest : public testing::Test, public Mailbox {
   [[nodiscard]] int ranks() const override { return 3; }
   Liveness& liveness() override { return liveness_; }
 
-  void send(const Letter& letter) override {
-    const Subject answer = letter.subject == Subject::quit ? Subject::goodbye : Subject::alive;
-    (frozen_ && letter.rank == 2 ? held_ : inbox_).push_back({letter.rank, answer});
+  void send(const Message& message) override {
+    const Subject answer = message.subject == Subject::quit ? Subject::goodbye : Subject::alive;
+    (frozen_ && message.rank == 2 ? held_ : inbox_).push_back({message.rank, answer});
   }
 
-  std::optional<Letter> poll() override {
+  std::optional<Message> poll() override {
     if (inbox_.empty()) return std::nullopt;
-    const Letter letter = inbox_.front();
+    const Message message = inbox_.front();
     inbox_.pop_front();
-    return letter;
+    return message;
   }
 
   void listen(double seconds) {
@@ -46,8 +46,8 @@ class LivenessTest : public testing::Test, public Mailbox {
 
   double now_ = 0;
   bool frozen_ = false;
-  std::deque<Letter> inbox_;
-  std::deque<Letter> held_;
+  std::deque<Message> inbox_;
+  std::deque<Message> held_;
   std::vector<std::string> reports_;
   Liveness liveness_{*this, [this](const std::string& line) { reports_.push_back(line); }};
 };

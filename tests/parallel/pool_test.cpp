@@ -76,7 +76,7 @@ class Ranks {
   }
 
   Mailbox& first() { return boxes_.front(); }
-  /// Its letters wait meanwhile.
+  /// Its messages wait meanwhile.
   void cut_off(int rank) { cut_off_[rank] = true; }
 
   std::vector<std::string> reports;
@@ -87,24 +87,24 @@ class Ranks {
     Box(Ranks& all, int own) : owner(all), rank(own) {}
     Liveness& liveness() override { return owner.liveness_.value(); }
     [[nodiscard]] int ranks() const override { return static_cast<int>(owner.inboxes_.size()); }
-    void send(const Letter& letter) override {
+    void send(const Message& message) override {
       const std::scoped_lock lock(owner.mutex_);
-      owner.inboxes_[letter.rank].emplace_back(letter).rank = rank;
-      if (letter.subject == Subject::alive) ++owner.answered_pings;
+      owner.inboxes_[message.rank].emplace_back(message).rank = rank;
+      if (message.subject == Subject::alive) ++owner.answered_pings;
     }
-    std::optional<Letter> poll() override {
+    std::optional<Message> poll() override {
       const std::scoped_lock lock(owner.mutex_);
       if (owner.inboxes_[rank].empty() || owner.cut_off_[rank]) return std::nullopt;
-      const Letter letter = owner.inboxes_[rank].front();
+      const Message message = owner.inboxes_[rank].front();
       owner.inboxes_[rank].pop_front();
-      return letter;
+      return message;
     }
     Ranks& owner;
     int rank;
   };
 
   std::mutex mutex_;
-  std::vector<std::deque<Letter>> inboxes_;
+  std::vector<std::deque<Message>> inboxes_;
   std::vector<std::atomic<bool>> cut_off_;
   std::deque<Box> boxes_;
   std::optional<Liveness> liveness_;

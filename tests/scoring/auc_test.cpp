@@ -1,10 +1,11 @@
-#include "scoring/auc.hpp"
+#include "target/score.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 
 #include "scoring/scorer.hpp"
+#include "support/cma_target.hpp"
 #include "support/random_settings.hpp"
 #include "support/reference.hpp"
 
@@ -13,10 +14,9 @@ namespace {
 
 TEST(Auc, CountsOnlyTheSpreadWithinEachCase) {
   const Problem problem{.dimension = 2, .budget = 10, .bbob = {{1}, {1, 2}}, .targets = {1, 0}};
-  const Score score = score_of(problem, std::vector<std::int64_t>{2, 20, 6, 20});
-  EXPECT_DOUBLE_EQ(score.auc, 48.0 / 80);
+  const Score score = score_of(CmaCases(problem), {{2, 20, 6, 20}});
+  EXPECT_DOUBLE_EQ(score.value, 48.0 / 80);
   EXPECT_DOUBLE_EQ(score.standard_error, 4.0 / 80);
-  EXPECT_DOUBLE_EQ(run_auc(problem, 5), 0.25);
 }
 
 TEST(Auc, AgreesWithASeparateImplementation) {
@@ -27,9 +27,9 @@ TEST(Auc, AgreesWithASeparateImplementation) {
     const int runs = problem.dimension == 2 ? 4000 : 400;
     const Settings settings = settings_of(row);
     const Score score =
-        score_of(problem, make_scorer(problem)->run(settings, Stream(1), {0, runs}).earned);
+        score_of(CmaCases(problem), make_scorer(problem)->run(settings, Stream(1), {0, runs}));
     const double error = std::hypot(score.standard_error, number(row, "stderr"));
-    EXPECT_NEAR(score.auc, number(row, "auc"), 4 * error)
+    EXPECT_NEAR(score.value, number(row, "auc"), 4 * error)
         << "f" << row.at("function") << " " << describe(settings);
   }
 }

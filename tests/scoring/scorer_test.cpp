@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scoring/auc.hpp"
+#include "support/cma_target.hpp"
 #include "support/random_settings.hpp"
 #include "support/reference.hpp"
+#include "target/score.hpp"
 
 namespace cmatune::test {
 namespace {
@@ -42,7 +43,7 @@ TEST(Scorer, ARunDependsOnNeitherItsNeighboursNorTheInstructionSet) {
       expect_same(scorer->run(settings, Stream(trial), {3, 11}), alone);
       EXPECT_EQ(scorer->run(settings, Stream(trial), {7, 1}).earned[0], alone.earned[4]);
     }
-    const double auc = score_of(problem, alone.earned).auc;
+    const double auc = score_of(CmaCases(problem), alone).value;
     EXPECT_TRUE(auc >= 0 && auc <= 1);
     EXPECT_LE(std::ranges::max(alone.evaluations), problem.budget);
   }
@@ -113,7 +114,7 @@ TEST(Scorer, AwkwardSettingsStillMakeProgress) {
                                    {.lambda = 4, .mu_ratio = 0.7},
                                    {.mu_ratio = 1, .active = true}}) {
     // Uniform sampling scores 0.53.
-    EXPECT_GT(score_of(problem, scorer->run(settings, Stream(1), {0, 100}).earned).auc, 0.54)
+    EXPECT_GT(score_of(CmaCases(problem), scorer->run(settings, Stream(1), {0, 100})).value, 0.54)
         << describe(settings);
   }
 }

@@ -24,7 +24,7 @@ TEST(Journal, ATraceWhoseRowWasTornIsForgotten) {
   score(0.5);
   std::vector<double> traced;
   open_journal().visit_traces(
-      id, [&](std::int64_t, const Trace& trace) { traced.push_back(trace.run_auc[0]); });
+      id, [&](std::int64_t, const Trace& trace) { traced.push_back(trace.run_values[0]); });
   EXPECT_EQ(traced, std::vector{0.5});
 }
 

@@ -1,17 +1,19 @@
-#include "storage/store.hpp"
+#include "storage/stored_log.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "cmatune/error.hpp"
+#include "master/study.hpp"
+#include "scoring/scorer.hpp"
 #include "study/driver.hpp"
-#include "study/hitting_times.hpp"
 #include "study/plan.hpp"
-#include "study/study.hpp"
-#include "study/study_worker.hpp"
+#include "support/cma_target.hpp"
 #include "support/folder.hpp"
 #include "support/random_settings.hpp"
+#include "target/hitting_times.hpp"
+#include "worker/worker.hpp"
 
 namespace cmatune {
 namespace {
@@ -38,7 +40,9 @@ Bytes contents_of(const std::filesystem::path& path) {
     std::vector<Trace> traces(data.rows.size());
     results.visit_traces(summary, [&](std::int64_t row, const Trace& one) { traces[row] = one; });
     summary.model_seconds = summary.scoring_seconds = 0;
-    bytes += encode(summary, data.rows, data.distributions, data.validation, traces);
+    bytes += encode(summary, data.rows, data.distributions, data.validation.own.tuned,
+                    data.validation.own.defaults, data.validation.held_out.tuned,
+                    data.validation.held_out.defaults, traces);
   }
   if (const Confirmation* confirmation = results.confirmation(0)) bytes += encode(*confirmation);
   return bytes;
@@ -50,13 +54,14 @@ class StoreTest : public testing::Test {
 
   /// Returns whether the study is complete.
   bool run_job(const Experiment& experiment, int tasks = 1'000'000, End end = End::published) {
-    Store store(path_, experiment, "test.toml");
-    store.begin({});
-    Study study(experiment, store.summaries(), store, 3);
-    test::drive(study, *make_study_worker(experiment), random_, 3, tasks);
-    store.commit({});
-    if (end == End::published) store.publish({}, [] { return false; });
-    return study.complete();
+    StoredLog store(path_, experiment);
+    store.begin();
+    Master master(experiment, 3, true);
+    Study study(store, master);
+    test::drive(master, *make_worker(experiment), random_, 3, tasks);
+    store.commit();
+    if (end == End::published) store.end();
+    return master.finished();
   }
 
   Bytes unbroken(const Experiment& experiment) {
@@ -113,36 +118,39 @@ TEST_F(StoreTest, AnyHistoryOfStopsKillsCutsAndExtensionsEndsTheSame) {
 
 TEST_F(StoreTest, KeepsRowsOfAnySettingsAndRunsSoThatTheyReplay) {
   const Experiment experiment = two_repetitions();
-  const Problem& problem = experiment.problems[0].problem;
+  const CaseSet& cases = *experiment.problems[0].own;
   Summary summary = planned_repetitions(experiment)[1];
   const Stream stream = phase_stream(experiment, summary.id, Phase::tuning);
-  ScoringWorker worker({problem});
+  const auto scorer = cases.make_scorer();
   std::vector<Row> rows;
   std::vector<Trace> traces;
   for (int i = 0; i < 100; ++i) {
-    const Candidate candidate{test::random_settings(random_), {i, 1 + i % 4}, random_.bits()};
-    const Outcome outcome = worker.score(0, request_for(stream, candidate), true, [] {});
+    const Candidate candidate{
+        configuration_of(test::random_settings(random_)), {i, 1 + i % 4}, random_.bits()};
+    const Outcome outcome =
+        outcome_of(cases, scorer->run(request_for(stream, candidate), [] {}), true);
     rows.push_back({candidate, 0, outcome.score});
     traces.push_back(outcome.trace);
   }
   summary.candidates = summary.inner_runs = 100;
   {
-    Store store(path_, experiment, "test.toml");
-    store.begin({});
+    StoredLog store(path_, experiment);
+    store.begin();
     store.add_rows(summary.id, {}, rows, traces);
     store.add_progress(summary, std::nullopt);
-    store.publish({}, [] { return false; });
+    store.end();
   }
   remove(journal_path(path_));
   Results results(path_);
   EXPECT_TRUE(results.read(summary).rows == rows);
   results.visit_traces(summary, [&](std::int64_t row, const Trace& trace) {
     const auto [settings, own_stream, runs] = request_for(stream, rows[row].candidate);
-    EXPECT_EQ(trace.run_auc, traces[row].run_auc);
-    std::vector<std::uint32_t> times = unpack_hitting_times(problem, trace.hitting_times);
-    times.resize(target_count(problem));
-    EXPECT_EQ(times,
-              make_scorer(problem)->replay(settings, own_stream, runs.first).results.hitting_times);
+    EXPECT_EQ(trace.run_values, traces[row].run_values);
+    std::vector<std::uint32_t> times = unpack_hitting_times(cases, trace.hitting_times);
+    times.resize(cases.targets);
+    EXPECT_EQ(times, make_scorer(cma_problem(cases))
+                         ->replay(settings_of(settings), own_stream, runs.first)
+                         .results.hitting_times);
   });
 }
 
@@ -179,10 +187,10 @@ TEST_F(StoreTest, SaysSoIfTheFileThatAJournalContinuesIsGone) {
 }
 
 TEST_F(StoreTest, DoesNotReplaceAFileThatAppearsMeanwhile) {
-  Store store(path_, two_repetitions(), "test.toml");
-  store.begin({});
+  StoredLog store(path_, two_repetitions());
+  store.begin();
   folder_.write("r.h5", "somebody's work");
-  EXPECT_THROW(store.publish({}, [] { return false; }), std::runtime_error);
+  EXPECT_THROW(store.end(), std::runtime_error);
   EXPECT_EQ(folder_.read("r.h5"), "somebody's work");
   EXPECT_THAT(folder_.names(), ElementsAre("r.h5", "r.h5.journal"));
 }
@@ -194,10 +202,12 @@ TEST_F(StoreTest, ADamagedFileIsRefusedOrReadsTheSame) {
     Bytes bytes;
     for (const Summary& summary : results.overview().summaries) {
       const RepetitionData data = results.read(summary);
-      bytes += encode(summary, data.rows, data.distributions, data.validation);
+      bytes += encode(summary, data.rows, data.distributions, data.validation.own.tuned,
+                      data.validation.own.defaults, data.validation.held_out.tuned,
+                      data.validation.held_out.defaults);
       results.visit_traces(summary, [&](std::int64_t, const Trace& trace) {
-        const Problem& problem = results.experiment().problems[0].problem;
-        bytes += encode(trace.run_auc, unpack_hitting_times(problem, trace.hitting_times));
+        const CaseSet& cases = *results.experiment().problems[0].own;
+        bytes += encode(trace.run_values, unpack_hitting_times(cases, trace.hitting_times));
       });
     }
     return bytes;

@@ -1,4 +1,5 @@
-#include "study/study.hpp"
+#include "master/study.hpp"
+#include "base/statistics.hpp"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -10,14 +11,20 @@
 #include "study/driver.hpp"
 #include "study/plan.hpp"
 #include "study/signature.hpp"
-#include "study/study_worker.hpp"
 #include "study/validation.hpp"
+#include "support/cma_target.hpp"
+#include "worker/worker.hpp"
 
 namespace cmatune {
 namespace {
 
 /// Of one repetition.
 struct MemoryLog final : Log {
+  [[nodiscard]] const Experiment& experiment() const override { return current; }
+  [[nodiscard]] std::vector<Summary> summaries() const override {
+    return summary ? std::vector{*summary} : Log::summaries();
+  }
+  void set_pilot(const PilotResults&) override {}
   Saved saved(const RepetitionId& id) override { return id.tuner.empty() ? confirming : kept; }
   void add_rows(const RepetitionId& id, Slot slot, std::span<const Row> rows,
                 std::span<const Trace>) override {
@@ -27,13 +34,14 @@ struct MemoryLog final : Log {
       rows_added += id.tuner.empty() ? 0 : 1;
     }
   }
-  void add_piece(const RepetitionId& id, Slot slot, const SavedPiece& piece) override {
-    (id.tuner.empty() ? confirming : kept).pieces.emplace(slot, piece);
+  void add_chunk(const RepetitionId& id, Slot slot, const SavedChunk& chunk) override {
+    (id.tuner.empty() ? confirming : kept).chunks.emplace(slot, chunk);
   }
   void add_progress(const Summary& latest, const std::optional<SearchDistribution>&) override {
     summary = latest;
   }
 
+  Experiment current;
   Saved kept;
   Saved confirming;
   std::optional<Summary> summary;
@@ -52,10 +60,11 @@ Experiment one_repetition(std::string_view tuner, int evaluations) {
 /// Returns whether the study is complete.
 bool run_job(const Experiment& experiment, MemoryLog& log, Random& random, int workers, int tasks,
              double slowdown = 1) {
-  Study study(experiment, log.summary ? std::vector{*log.summary} : planned_repetitions(experiment),
-              log, workers);
-  test::drive(study, *make_study_worker(experiment), random, workers, tasks, slowdown);
-  return study.complete();
+  log.current = experiment;
+  Master master(experiment, workers, true);
+  Study study(log, master);
+  test::drive(master, *make_worker(experiment), random, workers, tasks, slowdown);
+  return master.finished();
 }
 
 MemoryLog unbroken(const Experiment& experiment) {
@@ -113,8 +122,8 @@ TEST(Study, RefusesRowsThatItsTunerWouldNotHaveAskedFor) {
   const Experiment experiment = one_repetition("cmawm", 40);
   MemoryLog log = unbroken(experiment);
   log.summary.value().complete = false;
-  std::optional<double>& c1 = log.kept.rows.at({Phase::tuning, 20}).candidate.settings.c1;
-  c1 = std::nextafter(c1.value(), 0);
+  Configuration& stored = log.kept.rows.at({Phase::tuning, 20}).candidate.configuration;
+  stored.set_change(0, std::nextafter(stored.change(0).value(), 0));
   Random random(Stream(5));
   EXPECT_THROW(run_job(experiment, log, random, 1, 100), InputError);
 }
@@ -131,27 +140,33 @@ TEST(Study, ValidatesOnFreshStreamsAndOnTheHeldOutCases) {
     EXPECT_TRUE(streams.insert(request.stream.first).second);
     if (slot.phase != Phase::validation) continue;
     const TuningProblem& entry = experiment.problems[0];
-    const Problem problem = slot.index < 6 ? entry.problem : entry.test.value();
-    const Settings settings = slot.index % 6 < 3 ? summary.answer.value().settings : Settings{};
-    const RunResults results =
-        make_scorer(problem)->run(settings, request.stream, {0, runs_per_candidate(problem)});
-    aucs.push_back(score_of(problem, results.earned).auc);
+    const CaseSet& cases = slot.index < 6 ? *entry.own : *entry.held_out;
+    const Configuration tried =
+        slot.index % 6 < 3 ? summary.answer.value().configuration : Configuration{};
+    const Request whole{tried, request.stream, {0, cases.runs_per_candidate()}};
+    aucs.push_back(score_of(cases, cases.make_scorer()->run(whole, [] {})).value);
   }
   ASSERT_EQ(aucs.size(), 12);
   const auto median_from = [&](int i) { return median({aucs[i], aucs[i + 1], aucs[i + 2]}); };
-  EXPECT_EQ(summary.validation.value().tuned_auc, median_from(0));
-  EXPECT_EQ(summary.validation.value().default_auc, median_from(3));
-  EXPECT_EQ(summary.test.value().tuned_auc, median_from(6));
-  EXPECT_EQ(summary.test.value().default_auc, median_from(9));
+  EXPECT_EQ(summary.validation.value().tuned, median_from(0));
+  EXPECT_EQ(summary.validation.value().defaults, median_from(3));
+  EXPECT_EQ(summary.test.value().tuned, median_from(6));
+  EXPECT_EQ(summary.test.value().defaults, median_from(9));
 }
 
 /// Works on one task at a time, and then gives the summaries.
 std::vector<Summary> summaries_at(const Experiment& experiment, double progress) {
-  Log log;
-  Study study(experiment, planned_repetitions(experiment), log, 4);
-  const auto worker = make_study_worker(experiment);
+  struct NoLog final : Log {
+    [[nodiscard]] const Experiment& experiment() const override { return current; }
+    void set_pilot(const PilotResults&) override {}
+    Experiment current;
+  } log;
+  log.current = experiment;
+  Master master(experiment, 4, true);
+  Study study(log, master);
+  const auto worker = make_worker(experiment);
   while (study.progress() < progress) {
-    const Task task = study.next_task().value();
+    const Task task = master.next_task().value();
     task.done(worker->work(task.request, [] {}));
   }
   return study.summaries();
@@ -180,14 +195,13 @@ TEST(Study, RepetitionsThatStartLateDoNotHoldUpTheFirst) {
 
 TEST(Validation, TheIntervalIsWelchs) {
   // Variances of the means 1/2 and 5/3 give 4.7494 degrees of freedom, and SciPy's t is 2.61192.
-  const Comparison c =
-      compare(std::vector{5.0, 6.0, 7.0, 8.0, 9.0}, std::vector{0.0, 2.0, 4.0, 6.0});
-  EXPECT_EQ(c.tuned_auc, 7);
-  EXPECT_EQ(c.default_auc, 3);
+  const Comparison c = compare({{5, 6, 7, 8, 9}, {0, 2, 4, 6}}).value();
+  EXPECT_EQ(c.tuned, 7);
+  EXPECT_EQ(c.defaults, 3);
   EXPECT_EQ(c.gain, 4);
   EXPECT_NEAR(c.gain_high - 4, 2.61192 * std::sqrt(13.0 / 6), 1e-4);
   EXPECT_NEAR(c.gain_high + c.gain_low, 8, 1e-12);
-  EXPECT_TRUE(std::isnan(compare(std::vector{1.0}, std::vector{0.0}).gain_low));
+  EXPECT_TRUE(std::isnan(compare({{1}, {0}}).value().gain_low));
 }
 
 TEST(Signature, FollowsWhatIsComputedAndNotTheBudget) {
@@ -195,7 +209,9 @@ TEST(Signature, FollowsWhatIsComputedAndNotTheBudget) {
   EXPECT_EQ(numerics_signature(one_repetition("cmawm", 500)), signature);
   EXPECT_NE(numerics_signature(one_repetition("cmawm-default", 50)), signature);
   Experiment other = one_repetition("cmawm", 50);
-  other.problems[0].problem.bbob.functions = {2};
+  Problem changed = cma_problem(*other.problems[0].own);
+  changed.bbob.functions = {2};
+  other.problems[0].own = std::make_shared<CmaCases>(changed);
   EXPECT_NE(numerics_signature(other), signature);
 }
 

@@ -1,6 +1,8 @@
 #include "study/verdict.hpp"
 
 #include <gmock/gmock.h>
+#include "cma_target/cma_target.hpp"
+#include "support/cma_target.hpp"
 
 namespace cmatune {
 namespace {
@@ -15,21 +17,22 @@ FreshScores scores(double tuned, double defaults, double automatic) {
 }
 
 Advice advice(const FreshScores& own, const FreshScores& held_out = {}) {
-  return advice_from({kTuned, own, held_out});
+  return advice_from({{own, held_out}, configuration_of(kTuned)},
+                     *read_cma_target({}, nullptr, {}, 2).target);
 }
 
 TEST(Advice, TunedSettingsStandUnlessTheyLoseByMoreThanNoise) {
-  EXPECT_EQ(advice(scores(0.6, 0.4, 0.5)).settings, kTuned);
+  EXPECT_EQ(settings_of(advice(scores(0.6, 0.4, 0.5)).configuration), kTuned);
   EXPECT_EQ(advice(scores(0.6, 0.4, 0.5)).note, "");
-  EXPECT_EQ(advice(scores(0.499, 0.4, 0.5)).settings, kTuned);
+  EXPECT_EQ(settings_of(advice(scores(0.499, 0.4, 0.5)).configuration), kTuned);
   EXPECT_THAT(advice(scores(0.499, 0.4, 0.5)).note, HasSubstr("below the auto settings"));
 }
 
 TEST(Advice, SettingsThatLostGiveWayToTheBetterRival) {
-  EXPECT_EQ(advice(scores(0.45, 0.4, 0.5)).settings, auto_settings());
+  EXPECT_EQ(settings_of(advice(scores(0.45, 0.4, 0.5)).configuration), auto_settings());
   EXPECT_EQ(advice(scores(0.45, 0.4, 0.5)).lost_to, Contender::automatic);
   EXPECT_EQ(advice(scores(0.45, 0.5, 0.4)).lost_to, Contender::defaults);
-  EXPECT_EQ(advice(scores(0.3, 0.5, 0.4)).settings, Settings{});
+  EXPECT_EQ(settings_of(advice(scores(0.3, 0.5, 0.4)).configuration), Settings{});
   const Advice overfitted = advice(scores(0.6, 0.5, 0.4), scores(0.3, 0.4, 0.5));
   EXPECT_EQ(overfitted.choice, Contender::automatic);
   EXPECT_EQ(overfitted.note,
@@ -48,11 +51,11 @@ TEST(Advice, WhatWasNotMeasuredIsSaid) {
 
 TEST(Verdict, TuningHelpedOnlyIfTheGainHoldsOnHeldOutCases) {
   const FreshScores gain = scores(0.6, 0.4, 0.5);
-  EXPECT_EQ(verdict({kTuned, gain}), "Tuning helped.");
-  EXPECT_EQ(verdict({kTuned, gain, gain}), "Tuning helped.");
-  EXPECT_THAT(verdict({kTuned, gain, scores(0.4, 0.4, 0.5)}), HasSubstr("from noise"));
-  EXPECT_THAT(verdict({kTuned, gain, scores(0.3, 0.4, 0.5)}), HasSubstr("did not help"));
-  EXPECT_THAT(verdict({kTuned, {{1, 1}, {0, 0}}}), HasSubstr("Too few"));
+  EXPECT_EQ(verdict({{gain}}), "Tuning helped.");
+  EXPECT_EQ(verdict({{gain, gain}}), "Tuning helped.");
+  EXPECT_THAT(verdict({{gain, scores(0.4, 0.4, 0.5)}}), HasSubstr("from noise"));
+  EXPECT_THAT(verdict({{gain, scores(0.3, 0.4, 0.5)}}), HasSubstr("did not help"));
+  EXPECT_THAT(verdict({{{{1, 1}, {0, 0}}}}), HasSubstr("Too few"));
 }
 
 }  // namespace

@@ -3,22 +3,23 @@
 #include <algorithm>
 
 #include "cma/parameters.hpp"
+#include "support/cma_target.hpp"
 
 namespace cmatune::test {
 
 Settings random_settings(Random& random) {
   Settings settings;
-  for (const Parameter& parameter : parameters()) {
+  for (const Parameter& parameter : cma_schema().parameters) {
     const int kind = random.below(10);
     if (!parameter.choices.empty()) {
-      parameter.set(settings, random.below(static_cast<int>(parameter.choices.size())));
+      set_value(settings, parameter, random.below(static_cast<int>(parameter.choices.size())));
     } else if (parameter.kind == ParameterKind::integer) {
-      parameter.set(settings, 1 + random.below(kind < 8 ? 12 : 70));
+      set_value(settings, parameter, 1 + random.below(kind < 8 ? 12 : 70));
     } else if (kind == 0) {
-      parameter.set(settings, random.below(2) == 0 ? parameter.min : parameter.max);
+      set_value(settings, parameter, random.below(2) == 0 ? parameter.min : parameter.max);
     } else if (kind < 6) {
       const double top = std::min(parameter.max, parameter.min + 1);
-      parameter.set(settings, parameter.min + random.uniform() * (top - parameter.min));
+      set_value(settings, parameter, parameter.min + random.uniform() * (top - parameter.min));
     }
   }
   return settings;
@@ -26,9 +27,9 @@ Settings random_settings(Random& random) {
 
 std::string describe(const Settings& settings) {
   std::string text;
-  for (const Parameter& parameter : parameters()) {
-    const Value value = parameter.get(settings);
-    if (value == parameter.get(Settings{})) continue;
+  for (const Parameter& parameter : cma_schema().parameters) {
+    const Value value = value_in(settings, parameter);
+    if (value == parameter.default_value) continue;
     text.append(parameter.name).append("=").append(format_value(parameter, value)).append(" ");
   }
   return text;

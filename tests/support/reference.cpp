@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "cma/parameters.hpp"
+#include "support/cma_target.hpp"
 
 namespace cmatune::test {
 
@@ -31,7 +32,7 @@ Settings settings_of(const Row& row) {
   Settings settings;
   for (const auto& [name, text] : row) {
     if (const Parameter* parameter = find_parameter(name)) {
-      parameter->set(settings, parse_value(*parameter, text));
+      set_value(settings, *parameter, parse_value(*parameter, text));
     }
   }
   return settings;

@@ -2,6 +2,7 @@
 
 #include "cmatune/error.hpp"
 #include "simd/scalar.hpp"
+#include "support/cma_target.hpp"
 #include "tuning/coordinates.hpp"
 #include "tuning/spaces.hpp"
 
@@ -14,33 +15,37 @@ std::vector<double> random_point(const Coordinates& coordinates, Random& random)
   return point;
 }
 
+Settings active_in(const Space& space, const Settings& settings) {
+  return settings_of(without_inactive(space, configuration_of(settings)));
+}
+
 TEST(Space, ThePapersTunesItsFifteenAndTheExtendedOneAll) {
-  const auto paper = tuned_parameters(Space{});
+  const auto paper = tuned_parameters(paper_space());
   ASSERT_EQ(paper.size(), kPaperParameterCount);
-  EXPECT_EQ(paper.back(), &parameters()[kPaperParameterCount - 1]);
-  EXPECT_FALSE(Coordinates(Space{}).conditional());
-  EXPECT_EQ(tuned_parameters(Space{extended_entries()}).size(), parameters().size());
+  EXPECT_EQ(paper.back(), &cma_schema().parameters[kPaperParameterCount - 1]);
+  EXPECT_FALSE(Coordinates(paper_space()).conditional());
+  EXPECT_EQ(tuned_parameters(extended_space()).size(), cma_schema().parameters.size());
 }
 
 TEST(Space, TheExtendedOneContainsThePapers) {
-  const Coordinates paper(Space{});
-  const Coordinates extended(Space{extended_entries()});
+  const Coordinates paper(paper_space());
+  const Coordinates extended(extended_space());
   Random random(Stream(1));
   for (int i = 0; i < 300; ++i) {
-    Settings settings = paper.settings_at(random_point(paper, random));
+    Settings settings = settings_of(paper.configuration_at(random_point(paper, random)));
     settings.damping = 1 + 3 * random.uniform();  // Where its default lies.
-    ASSERT_TRUE(extended.point_of(settings));
+    ASSERT_TRUE(extended.point_of(configuration_of(settings)));
   }
 }
 
 TEST(Space, InactiveParametersTakeTheirDefaults) {
-  const Space space{extended_entries()};
-  EXPECT_EQ(without_inactive(space, {.pairwise = true}), Settings{});
-  EXPECT_EQ(without_inactive(space, {.restart = Restart::same, .growth = 3}),
+  const Space space = extended_space();
+  EXPECT_EQ(active_in(space, {.pairwise = true}), Settings{});
+  EXPECT_EQ(active_in(space, {.restart = Restart::same, .growth = 3}),
             Settings{.restart = Restart::same});
-  EXPECT_EQ(without_inactive(space, {.c1 = 0.1, .cc = 0.2, .matrix = Matrix::ma}),
+  EXPECT_EQ(active_in(space, {.c1 = 0.1, .cc = 0.2, .matrix = Matrix::ma}),
             (Settings{.c1 = 0.1, .matrix = Matrix::ma}));
-  EXPECT_EQ(without_inactive(space, {.cs = 0.3, .lambda = 1, .mirrored = true, .pairwise = true}),
+  EXPECT_EQ(active_in(space, {.cs = 0.3, .lambda = 1, .mirrored = true, .pairwise = true}),
             (Settings{.cs = 0.3, .lambda = 1}));
 }
 
@@ -48,13 +53,13 @@ TEST(Space, AConditionSeesTheDefaultOfAnInactiveParent) {
   Space space = space_of({range("c1", 0, 1), listed("active", {0, 1}), listed("elitist", {0, 1})});
   entry(space, "c1").when = {listed("active", {0})};
   entry(space, "active").when = {listed("elitist", {1})};
-  EXPECT_EQ(without_inactive(space, {.c1 = 0.5, .active = true}), Settings{.c1 = 0.5});
-  EXPECT_EQ(without_inactive(space, {.c1 = 0.5, .active = true, .elitist = true}),
+  EXPECT_EQ(active_in(space, {.c1 = 0.5, .active = true}), Settings{.c1 = 0.5});
+  EXPECT_EQ(active_in(space, {.c1 = 0.5, .active = true, .elitist = true}),
             (Settings{.active = true, .elitist = true}));
 }
 
 TEST(Space, LeavesOutWhatCanNeverMatter) {
-  Space space;
+  Space space = paper_space();
   entry(space, "matrix").domain = listed("matrix", {static_cast<int>(Matrix::none)});
   EXPECT_EQ(tuned_parameters(space).size(), kPaperParameterCount - 4);
   EXPECT_THROW(Coordinates(space_of({listed("pairwise", {0, 1})})), InputError);
@@ -76,13 +81,13 @@ TEST(Axis, ReachesEveryWholeNumberAndBothEnds) {
 }
 
 TEST(Coordinates, SettingsAreValidAndLeadBackToTheirPoint) {
-  const Space space{extended_entries()};
+  const Space space = extended_space();
   const Coordinates coordinates(space);
   Random random(Stream(2));
   for (int trial = 0; trial < 300; ++trial) {
     const std::vector<double> point = random_point(coordinates, random);
-    const Settings settings = coordinates.settings_at(point);
-    ASSERT_NO_THROW(check_settings(settings));
+    const Configuration settings = coordinates.configuration_at(point);
+    ASSERT_TRUE(cma_schema().allows(settings));
     const auto back = coordinates.point_of(settings).value_or(std::vector<double>{});
     ASSERT_EQ(back.size(), point.size());
     for (int i = 0; i < coordinates.size(); ++i) {
@@ -94,7 +99,7 @@ TEST(Coordinates, SettingsAreValidAndLeadBackToTheirPoint) {
       }
     }
   }
-  EXPECT_FALSE(coordinates.point_of(Settings{}));
+  EXPECT_FALSE(coordinates.point_of({}));
 }
 
 }  // namespace

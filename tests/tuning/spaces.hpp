@@ -2,7 +2,8 @@
 
 #include <initializer_list>
 
-#include "tuning/space.hpp"
+#include "space/space.hpp"
+#include "support/cma_target.hpp"
 
 namespace cmatune::test {
 
@@ -15,12 +16,12 @@ inline Domain listed(std::string_view name, std::vector<Value> values) {
 }
 
 inline SpaceEntry& entry(Space& space, std::string_view name) {
-  return space.entries[index_of(*find_parameter(name))];
+  return space.entries[find_parameter(name)->index];
 }
 
 /// Every other parameter is fixed at its default.
 inline Space space_of(std::initializer_list<Domain> domains) {
-  Space space{default_entries()};
+  Space space = default_space(cma_schema());
   for (const Domain& domain : domains) entry(space, domain.parameter->name).domain = domain;
   return space;
 }

@@ -10,6 +10,8 @@
 
 #include "cmatune/error.hpp"
 #include "problems/point_evaluator.hpp"
+#include "scoring/scorer.hpp"
+#include "support/cma_target.hpp"
 #include "tuning/spaces.hpp"
 
 namespace cmatune::test {
@@ -25,7 +27,7 @@ struct History {
 };
 
 TunerSpec spec_of(Space space, int evaluations, int seed = 1) {
-  return {std::move(space), 2, 4, 100, evaluations, Stream(seed)};
+  return {std::move(space), 4, 100, evaluations, Stream(seed)};
 }
 
 History run_tuner(std::string_view name, const TunerSpec& spec, const Landscape& landscape) {
@@ -34,7 +36,7 @@ History run_tuner(std::string_view name, const TunerSpec& spec, const Landscape&
   for (auto generation = tuner->ask(); !generation.empty(); generation = tuner->ask()) {
     auto& scores = history.scores.emplace_back();
     for (const Candidate& candidate : generation) {
-      scores.push_back({landscape(candidate.settings)});
+      scores.push_back({landscape(settings_of(candidate.configuration))});
       history.candidates.push_back(candidate);
     }
     tuner->tell(generation, scores);
@@ -62,28 +64,28 @@ INSTANTIATE_TEST_SUITE_P(, EveryTuner,
                          kNameOfCase);
 
 TEST_P(EveryTuner, SpendsItsBudgetOnFreshStreamsAndAnswersWithTheBest) {
-  const History history = run_tuner(GetParam(), spec_of({}, 101), hill);
+  const History history = run_tuner(GetParam(), spec_of(paper_space(), 101), hill);
   ASSERT_EQ(history.candidates.size(), 101);
   double best = 0;
   for (std::size_t i = 0; i < history.candidates.size(); ++i) {
     EXPECT_EQ(history.candidates[i].stream, i);
     EXPECT_EQ(history.candidates[i].runs, (RunRange{0, 100}));
-    best = std::max(best, hill(history.candidates[i].settings));
+    best = std::max(best, hill(settings_of(history.candidates[i].configuration)));
   }
-  EXPECT_EQ(history.answer.observed_auc, best);
-  EXPECT_EQ(hill(history.answer.settings), best);
+  EXPECT_EQ(history.answer.observed, best);
+  EXPECT_EQ(hill(settings_of(history.answer.configuration)), best);
 }
 
 TEST_P(EveryTuner, ALargerBudgetBeginsAlikeAndAnotherSeedDoesNot) {
-  const auto shorter = run_tuner(GetParam(), spec_of({}, 91), hill).candidates;
-  auto longer = run_tuner(GetParam(), spec_of({}, 180), hill).candidates;
+  const auto shorter = run_tuner(GetParam(), spec_of(paper_space(), 91), hill).candidates;
+  auto longer = run_tuner(GetParam(), spec_of(paper_space(), 180), hill).candidates;
   longer.resize(91);
   EXPECT_TRUE(longer == shorter);
-  EXPECT_FALSE(run_tuner(GetParam(), spec_of({}, 91, 2), hill).candidates == shorter);
+  EXPECT_FALSE(run_tuner(GetParam(), spec_of(paper_space(), 91, 2), hill).candidates == shorter);
 }
 
 TEST_P(EveryTuner, IsRestoredByItsScores) {
-  const TunerSpec spec = spec_of({extended_entries(), {Settings{}}}, 300);
+  const TunerSpec spec = spec_of(with_first(extended_space(), {Settings{}}), 300);
   const History history = run_tuner(GetParam(), spec, hill);
   const TunerKind& kind = *find_tuner(GetParam());
   const auto tuner = kind.make(spec);
@@ -96,14 +98,14 @@ TEST_P(EveryTuner, IsRestoredByItsScores) {
 }
 
 TEST_P(EveryTuner, StaysInTheSpaceAndLeavesInactiveParametersAlone) {
-  const Space space{extended_entries()};
+  const Space space = extended_space();
   for (const Candidate& candidate : run_tuner(GetParam(), spec_of(space, 300), hill).candidates) {
     for (const auto& [domain, when] : space.entries) {
       const Parameter& parameter = *domain.parameter;
-      const Value value = parameter.get(candidate.settings);
-      ASSERT_TRUE(is_active(space, parameter, candidate.settings)
+      const Value value = parameter.get(candidate.configuration);
+      ASSERT_TRUE(is_active(space, parameter, candidate.configuration)
                       ? domain.contains(value)
-                      : value == parameter.get(Settings{}))
+                      : value == parameter.default_value)
           << parameter.name;
     }
   }
@@ -112,33 +114,36 @@ TEST_P(EveryTuner, StaysInTheSpaceAndLeavesInactiveParametersAlone) {
 TEST_P(EveryTuner, ScoresTheFirstSettingsFirst) {
   const Settings top{
       .c1 = 0.3, .cs = 0.8, .lambda = 12, .elitist = true, .weights = Weights::equal};
-  const History history = run_tuner(GetParam(), spec_of({.first = {{}, top}}, 40), hill);
+  const History history =
+      run_tuner(GetParam(), spec_of(with_first(paper_space(), {{}, top}), 40), hill);
   ASSERT_EQ(history.candidates.size(), 40);
-  EXPECT_EQ(history.candidates[0].settings, Settings{});
-  EXPECT_EQ(history.candidates[1].settings, top);
-  EXPECT_EQ(history.answer.settings, top);
+  EXPECT_EQ(settings_of(history.candidates[0].configuration), Settings{});
+  EXPECT_EQ(settings_of(history.candidates[1].configuration), top);
+  EXPECT_EQ(settings_of(history.answer.configuration), top);
 }
 
 TEST_P(EveryTuner, TunesOneParameter) {
   const auto real = run_tuner(GetParam(), spec_of(space_of({range("c1", 0, 1)}), 300), hill);
-  EXPECT_NEAR(real.answer.settings.c1.value_or(0), 0.3, 0.01);
+  EXPECT_NEAR(settings_of(real.answer.configuration).c1.value_or(0), 0.3, 0.01);
   const auto flag =
       run_tuner(GetParam(), spec_of(space_of({listed("elitist", {0, 1})}), 300), hill);
   EXPECT_EQ(flag.candidates.size(), 300);
-  EXPECT_TRUE(flag.answer.settings.elitist);
+  EXPECT_TRUE(settings_of(flag.answer.configuration).elitist);
 }
 
 TEST_P(EveryTuner, TunesOnlyDiscreteParameters) {
   const Space space =
       space_of({range("lambda", 10, 14), listed("elitist", {0, 1}), listed("weights", {0, 1, 2})});
-  EXPECT_EQ(run_tuner(GetParam(), spec_of(space, 400), hill).answer.settings,
+  EXPECT_EQ(settings_of(run_tuner(GetParam(), spec_of(space, 400), hill).answer.configuration),
             (Settings{.lambda = 12, .elitist = true, .weights = Weights::equal}));
 }
 
 TEST_P(EveryTuner, KeepsGoingWhenAllScoresAreEqual) {
-  const auto history = run_tuner(GetParam(), spec_of({}, 300), [](const auto&) { return 0.0; });
+  const auto history =
+      run_tuner(GetParam(), spec_of(paper_space(), 300), [](const auto&) { return 0.0; });
   ASSERT_EQ(history.candidates.size(), 300);
-  for (const Candidate& candidate : history.candidates) check_settings(candidate.settings);
+  for (const Candidate& candidate : history.candidates)
+    check_settings(settings_of(candidate.configuration));
 }
 
 TEST_P(EveryTuner, RefusesASpaceWithNothingToTune) {
@@ -151,7 +156,7 @@ INSTANTIATE_TEST_SUITE_P(, LearningTuner, testing::Values("cmawm", "cmawm-defaul
 
 TEST_P(LearningTuner, BeatsRandomSearch) {
   const auto shortfall = [](std::string_view name) {
-    return 1 - run_tuner(name, spec_of({}, 600), hill).answer.observed_auc;
+    return 1 - run_tuner(name, spec_of(paper_space(), 600), hill).answer.observed;
   };
   EXPECT_LT(shortfall(GetParam()), shortfall("random") / 2);
 }
@@ -162,8 +167,8 @@ TEST_P(LearningTuner, FindsARealBesideAnIntegerWhoseOptimumIsItsTopLevel) {
       run_tuner(GetParam(), spec_of(space, 500), [](const Settings& s) {
         return 0.5 + s.lambda.value_or(0) / 400.0 - 0.2 * std::abs(s.sigma0 - 1.2);
       }).answer;
-  EXPECT_EQ(answer.settings.lambda, 200);
-  EXPECT_NEAR(answer.settings.sigma0, 1.2, 0.02);
+  EXPECT_EQ(settings_of(answer.configuration).lambda, 200);
+  EXPECT_NEAR(settings_of(answer.configuration).sigma0, 1.2, 0.02);
 }
 
 TEST_P(LearningTuner, FindsOneOfThousandsOfLevels) {
@@ -172,13 +177,13 @@ TEST_P(LearningTuner, FindsOneOfThousandsOfLevels) {
     const Answer answer = run_tuner(GetParam(), spec_of(space, 500), [](const Settings& s) {
                             return 1 - std::abs(s.lambda.value_or(0) - 1234) / 4096.0;
                           }).answer;
-    EXPECT_NEAR(answer.settings.lambda.value_or(0), 1234, 1) << log;
+    EXPECT_NEAR(settings_of(answer.configuration).lambda.value_or(0), 1234, 1) << log;
   }
 }
 
 TEST(Cmawm, HasThePapersPopulations) {
-  EXPECT_EQ(find_tuner("cmawm")->make(spec_of({}, 100))->ask().size(), 18);
-  EXPECT_EQ(find_tuner("cmawm-default")->make(spec_of({}, 100))->ask().size(), 12);
+  EXPECT_EQ(find_tuner("cmawm")->make(spec_of(paper_space(), 100))->ask().size(), 18);
+  EXPECT_EQ(find_tuner("cmawm-default")->make(spec_of(paper_space(), 100))->ask().size(), 12);
 }
 
 TEST(Cmawm, WithoutDiscreteParametersItIsThePlainCmaEsOfTheInnerRuns) {
@@ -199,8 +204,8 @@ TEST(Cmawm, WithoutDiscreteParametersItIsThePlainCmaEsOfTheInnerRuns) {
     ASSERT_EQ(distribution.covariance, expected.covariance);
     std::vector<Score> scores;
     for (const Candidate& candidate : generation) {
-      const double x[] = {10 * candidate.settings.c1.value() - 5,
-                          10 * candidate.settings.cc.value() - 5};
+      const double x[] = {10 * settings_of(candidate.configuration).c1.value() - 5,
+                          10 * settings_of(candidate.configuration).cc.value() - 5};
       scores.push_back({-evaluate(x)[0]});
     }
     tuner->tell(generation, scores);
@@ -213,9 +218,9 @@ TEST(Cmawm, TheMarginKeepsOtherLevelsInReachAfterConvergence) {
   int settled = 0;
   int strayed = 0;
   for (const Candidate& candidate : history.candidates) {
-    if (std::abs(candidate.settings.c1.value_or(0) - 0.3) > 1e-6) continue;
+    if (std::abs(settings_of(candidate.configuration).c1.value_or(0) - 0.3) > 1e-6) continue;
     ++settled;
-    strayed += candidate.settings.elitist ? 0 : 1;
+    strayed += settings_of(candidate.configuration).elitist ? 0 : 1;
   }
   // The margin is 1/(λn) = 1/36.
   EXPECT_GT(settled, 500);
@@ -227,7 +232,8 @@ TEST(Smac, ScoresNothingTwiceWhileNewSettingsAreEasyToFind) {
   const Space space = space_of({range("lambda", 2, 200), listed("elitist", {0, 1})});
   std::set<std::pair<int, bool>> seen;
   for (const Candidate& candidate : run_tuner("smac", spec_of(space, 100), hill).candidates) {
-    seen.emplace(candidate.settings.lambda.value_or(0), candidate.settings.elitist);
+    seen.emplace(settings_of(candidate.configuration).lambda.value_or(0),
+                 settings_of(candidate.configuration).elitist);
   }
   // Only its 20 Sobol points can repeat others.
   EXPECT_GE(seen.size(), 97);
@@ -237,7 +243,7 @@ TEST(RandomSearch, DrawsEveryLevelEquallyOften) {
   const Space space = space_of({range("lambda", 4, 7)});
   std::multiset<int> drawn;
   for (const Candidate& candidate : run_tuner("random", spec_of(space, 4000), hill).candidates) {
-    drawn.insert(candidate.settings.lambda.value_or(0));
+    drawn.insert(settings_of(candidate.configuration).lambda.value_or(0));
   }
   for (int lambda = 4; lambda <= 7; ++lambda) EXPECT_NEAR(drawn.count(lambda), 1000, 110);
 }

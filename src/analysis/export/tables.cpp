@@ -7,19 +7,22 @@
 #include "analysis/export/exports.hpp"
 #include "analysis/wording.hpp"
 #include "base/text.hpp"
-#include "experiment/settings_file.hpp"
-#include "experiment/settings_table.hpp"
+#include "input/csv.hpp"
+#include "space/configuration_file.hpp"
 
 namespace cmatune {
 namespace {
 
 /// Most cells repeat the one above, and formatting is what takes the time.
-class SettingsCells {
+class ConfigurationCells {
  public:
-  void append(const Settings& settings, std::string& text) {
+  explicit ConfigurationCells(const Schema& schema)
+      : schema_(schema), cells_(schema.parameters.size()) {}
+
+  void append(const Configuration& configuration, std::string& text) {
     auto cell = cells_.begin();
-    for (const Parameter& parameter : parameters()) {
-      const Value value = parameter.get(settings);
+    for (const Parameter& parameter : schema_.parameters) {
+      const Value value = parameter.get(configuration);
       if (cell->text.empty() || value != cell->value)
         *cell = {value, format_value(parameter, value)};
       text += cell++->text;
@@ -32,7 +35,8 @@ class SettingsCells {
     Value value;
     std::string text;
   };
-  std::vector<Cell> cells_{parameters().size()};
+  const Schema& schema_;
+  std::vector<Cell> cells_;
 };
 
 }  // namespace
@@ -40,10 +44,11 @@ class SettingsCells {
 void export_candidates(StoredStudy& study, const Selection& selection, OutputFile& output) {
   const std::vector<ProblemSelection> problems = study.select(selection);
   std::string text = "problem,tuner,repetition,candidate,generation,";
-  for (const Parameter& parameter : parameters()) text += fmt::format("{},", parameter.name);
+  const Schema& schema = study.experiment().target->schema();
+  for (const Parameter& parameter : schema.parameters) text += fmt::format("{},", parameter.name);
   // `score` passes columns of these names on, and they differ from those that it adds.
   output.write(text + "candidate_first_run,candidate_runs,observed_auc,observed_stderr\n");
-  SettingsCells cells;
+  ConfigurationCells cells(schema);
   for (const ProblemSelection& problem : problems) {
     for (const Summary* summary : problem.summaries) {
       const RepetitionId& id = summary->id;
@@ -53,9 +58,9 @@ void export_candidates(StoredStudy& study, const Selection& selection, OutputFil
       for (const auto& [candidate, generation, score] : study.read(*summary).rows) {
         text += start;
         text += fmt::format(FMT_COMPILE(",{},{},"), number++, generation);
-        cells.append(candidate.settings, text);
+        cells.append(candidate.configuration, text);
         fmt::format_to(std::back_inserter(text), FMT_COMPILE("{},{},{},{}\n"), candidate.runs.first,
-                       candidate.runs.count, score.auc, score.standard_error);
+                       candidate.runs.count, score.value, score.standard_error);
       }
       output.write(text);
     }
@@ -75,13 +80,15 @@ std::string tuned_settings_toml(StoredStudy& study, const Selection& selection) 
   } else if (evidence.flattered) {
     text += fmt::format("# {}\n", kUnconfirmed);
   }
-  const Advice advice = advice_from(evidence);
+  const Target& target = *study.experiment().target;
+  const Advice advice = advice_from(evidence, target);
   if (!advice.note.empty()) text += fmt::format("# {}\n", advice.note);
-  const std::string tuned = format_settings(tuned_settings(summary));
+  const std::string tuned = format_configuration(target.schema(), tuned_configuration(summary));
   if (!advice.lost_to) return text + tuned;
   // Whoever loads the file does not see its comments.
   return fmt::format("{}# So these are the {} settings.\n{}\n# The tuned settings:\n# {}\n", text,
-                     name_of(advice.choice), format_settings(advice.settings),
+                     name_of(advice.choice),
+                     format_configuration(target.schema(), advice.configuration),
                      boost::replace_all_copy(std::string(trimmed(tuned)), "\n", "\n# "));
 }
 

@@ -57,7 +57,7 @@ std::optional<plot::Panel> box_panel(const ProblemFindings& problem, Sample tune
   if (with_default) extent.add(untuned);
   names.emplace_back("default settings");
   rows.emplace_back(std::move(untuned), kDefaultPen);
-  plot::Layout layout{.title = problem.entry->problem.name,
+  plot::Layout layout{.title = problem.entry->name,
                       .x = linear_scale(extent, "validated AUC"),
                       .y = plot::row_scale(names),
                       .plot_height = std::max(32.0 * rows.size(), 120.0)};
@@ -86,7 +86,7 @@ std::optional<plot::Panel> p_value_panel(const ProblemFindings& problem) {
     std::string& name = broken.emplace_back(tuner->name);
     if (const auto dash = name.find('-'); dash != std::string::npos) name.insert(dash + 1, 1, '\n');
   }
-  plot::Panel panel({.title = problem.entry->problem.name,
+  plot::Panel panel({.title = problem.entry->name,
                      .x = plot::column_scale(broken),
                      .y = plot::row_scale(names),
                      .plot_height = std::max(32.0 * tuners.size(), 120.0)});
@@ -111,7 +111,7 @@ std::optional<plot::Panel> optimism_panel(const ProblemFindings& problem) {
   for (std::size_t i = 0; i < points.size(); ++i) {
     for (const Summary* summary : problem.tuners[i].summaries) {
       if (!summary->answer || !summary->validation) continue;
-      const plot::Point point{summary->answer->observed_auc, summary->validation->tuned_auc};
+      const plot::Point point{summary->answer->observed, summary->validation->tuned};
       points[i].push_back(point);
       extent.add(point.x);
       extent.add(point.y);
@@ -119,7 +119,7 @@ std::optional<plot::Panel> optimism_panel(const ProblemFindings& problem) {
     }
   }
   if (count == 0) return {};
-  plot::Panel panel({.title = problem.entry->problem.name,
+  plot::Panel panel({.title = problem.entry->name,
                      .x = linear_scale(extent, "observed AUC"),
                      .y = linear_scale(extent, "validated AUC"),
                      .left_margin = 66});
@@ -133,7 +133,7 @@ std::optional<plot::Panel> optimism_panel(const ProblemFindings& problem) {
 std::optional<plot::Panel> time_panel(const ProblemFindings& problem) {
   std::vector<std::string> names;
   std::vector<std::pair<double, double>> bars;
-  plot::Layout layout{.title = problem.entry->problem.name};
+  plot::Layout layout{.title = problem.entry->name};
   plot::Extent extent{0, 0};
   for (const TunerFindings* tuner : tuners_with(problem, &TunerFindings::validated)) {
     double scoring = 0;

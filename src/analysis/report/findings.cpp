@@ -4,8 +4,6 @@
 #include <cmath>
 #include <set>
 
-#include "analysis/objective.hpp"
-#include "cma/limits.hpp"
 #include "study/plan.hpp"
 
 namespace cmatune {
@@ -13,7 +11,7 @@ namespace {
 
 /// With the runs of so many candidates between two of them, at least.
 int curve_points(const ProblemFindings& problem, std::int64_t candidates, std::int64_t most) {
-  const std::int64_t runs = candidates * runs_per_candidate(problem.entry->problem);
+  const std::int64_t runs = candidates * problem.entry->own->runs_per_candidate();
   return std::clamp<std::int64_t>(problem.most_runs / runs, 1, most);
 }
 
@@ -23,7 +21,7 @@ double spread_of(const SearchDistribution& distribution) {
   for (std::size_t i = 0; i < size && i * (size + 1) < distribution.covariance.size(); ++i) {
     sum += std::log(distribution.scale[i] * std::sqrt(distribution.covariance[i * (size + 1)]));
   }
-  return distribution.sigma * std::exp(sum / size) / (2 * kBound);
+  return distribution.sigma * std::exp(sum / size) / SearchDistribution::kWidth;
 }
 
 Movement movement_of(const Space& space, const Summary& summary, const RepetitionData& data) {
@@ -39,30 +37,29 @@ Movement movement_of(const Space& space, const Summary& summary, const Repetitio
   return movement;
 }
 
-void add_validation(const Summary& summary, std::span<const double> scores, bool single,
+void add_validation(const Summary& summary, const Validation& scores, bool single,
                     TunerFindings& tuner) {
   if (single && summary.complete) {
-    const Evidence evidence = evidence_of(summary, scores, nullptr, false);
-    tuner.validated = evidence.own.tuned;
-    tuner.defaults = evidence.own.defaults;
-    tuner.held_out = evidence.held_out.tuned;
-    tuner.held_out_defaults = evidence.held_out.defaults;
+    tuner.validated = scores.own.tuned;
+    tuner.defaults = scores.own.defaults;
+    tuner.held_out = scores.held_out.tuned;
+    tuner.held_out_defaults = scores.held_out.defaults;
     return;
   }
   if (summary.validation) {
-    tuner.validated.push_back(summary.validation->tuned_auc);
-    tuner.defaults.push_back(summary.validation->default_auc);
+    tuner.validated.push_back(summary.validation->tuned);
+    tuner.defaults.push_back(summary.validation->defaults);
   }
   if (summary.test) {
-    tuner.held_out.push_back(summary.test->tuned_auc);
-    tuner.held_out_defaults.push_back(summary.test->default_auc);
+    tuner.held_out.push_back(summary.test->tuned);
+    tuner.held_out_defaults.push_back(summary.test->defaults);
   }
 }
 
 std::set<std::string> racing_tuners(const StoredStudy& study) {
   std::set<std::string> names;
   for (const Summary& one : study.results().overview().summaries) {
-    const int full_runs = runs_per_candidate(problem_of(study.experiment(), one.id).problem);
+    const int full_runs = problem_of(study.experiment(), one.id).own->runs_per_candidate();
     if (one.inner_runs / full_runs < one.candidates) names.insert(one.id.tuner);
   }
   return names;
@@ -108,7 +105,7 @@ ProblemFindings read_problem(StoredStudy& study, const ProblemSelection& selecte
 }  // namespace
 
 std::vector<ProblemFindings> gather_findings(StoredStudy& study, const Selection& selection,
-                                             Rerunner& rerunner, bool asked_to_run) {
+                                             Pool& pool, bool asked_to_run) {
   const Experiment& experiment = study.experiment();
   const std::set<std::string> racers = racing_tuners(study);
   std::vector<ProblemFindings> problems;
@@ -119,7 +116,7 @@ std::vector<ProblemFindings> gather_findings(StoredStudy& study, const Selection
   const auto afford = [&](const ProblemFindings& problem, std::int64_t runs) {
     if (asked_to_run) return true;
     const double seconds = expected_core_seconds(*problem.best, runs);
-    if (!is_built_in(problem.entry->problem) || seconds > seconds_left) return false;
+    if (problem.entry->own->runs_users_code || seconds > seconds_left) return false;
     seconds_left -= seconds;
     return true;
   };
@@ -127,14 +124,13 @@ std::vector<ProblemFindings> gather_findings(StoredStudy& study, const Selection
   for (ProblemFindings& problem : problems) {
     if (problem.best == nullptr) continue;
     problem.ecdfs_from_tuning = !afford(problem, ecdf_runs(experiment, *problem.best));
-    problem.ecdfs = problem.ecdfs_from_tuning
-                        ? stored_ecdfs(study, *problem.best)
-                        : validation_ecdfs(experiment, *problem.best, rerunner);
+    problem.ecdfs = problem.ecdfs_from_tuning ? stored_ecdfs(study, *problem.best)
+                                              : validation_ecdfs(study, *problem.best, pool);
   }
   for (ProblemFindings& problem : problems) {
     if (problem.best != nullptr &&
         afford(problem, ablation_runs(experiment, *problem.best, kAblationScores))) {
-      problem.ablation = ablate(experiment, *problem.best, kAblationScores, rerunner);
+      problem.ablation = ablate(study, *problem.best, kAblationScores, pool);
     }
   }
   return problems;

@@ -56,6 +56,6 @@ struct ProblemFindings {
 constexpr double kReportCoreSeconds = 30;
 
 std::vector<ProblemFindings> gather_findings(StoredStudy& study, const Selection& selection,
-                                             Rerunner& rerunner, bool asked_to_run);
+                                             Pool& pool, bool asked_to_run);
 
 }  // namespace cmatune

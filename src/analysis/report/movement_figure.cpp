@@ -71,7 +71,7 @@ plot::Panel occupancy_panel(const Space& space, const Summary& summary, const Ax
                 kShades[shade - 1].colour);
     }
   }
-  const Settings& tuned = tuned_settings(summary);
+  const Configuration& tuned = tuned_configuration(summary);
   if (axis.domain().contains(parameter.get(tuned)) && is_active(space, parameter, tuned)) {
     const double at = band_position(occupancy, axis, parameter.get(tuned));
     panel.markers({{1.03 * total, at}}, kAnswerPen, 4.5);

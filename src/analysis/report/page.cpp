@@ -90,7 +90,7 @@ void add_movements(const Experiment& experiment, Findings problems, Sections& pa
       const bool is_winner = tuner.movement->summary == problem.best;
       page.html += fmt::format("<details{}><summary>{}: {}{}</summary>\n",
                                is_winner && &problem == &problems[0] ? " open" : "",
-                               plot::escaped(problem.entry->problem.name), tuner.name,
+                               plot::escaped(problem.entry->name), tuner.name,
                                is_winner ? ", which found the tuned settings" : "");
       page.add({movement_figure(experiment, *tuner.movement)});
       page.html += "</details>\n";

@@ -72,7 +72,7 @@ std::optional<plot::Panel> curves_panel(const ProblemFindings& problem, const Cu
   if (extent.low > extent.high) return {};
   const std::optional<double> untuned = default_auc(problem);
   if (untuned) extent.add(*untuned);
-  plot::Panel panel({.title = problem.entry->problem.name,
+  plot::Panel panel({.title = problem.entry->name,
                      .x = plot::count_scale(problem.most_runs, "inner runs spent"),
                      .y = linear_scale(extent, kind.title),
                      .plot_height = 250,

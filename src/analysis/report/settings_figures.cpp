@@ -20,7 +20,7 @@ std::string change_label(const AblationStep& step) {
 
 std::optional<plot::Panel> ecdf_panel(const ProblemFindings& findings) {
   if (!findings.ecdfs || findings.ecdfs->tuned.runs() == 0) return {};
-  const Problem& problem = findings.entry->problem;
+  const CaseSet& problem = *findings.entry->own;
   const auto& [tuned, defaults] = *findings.ecdfs;
   plot::Panel panel(
       {.title = problem.name,
@@ -43,7 +43,7 @@ std::optional<plot::Panel> path_panel(const ProblemFindings& problem) {
   if (!problem.ablation) return {};
   std::vector<std::string> names{"default settings"};
   std::vector<Interval> aucs{problem.ablation->default_auc};
-  plot::Layout layout{.title = problem.entry->problem.name};
+  plot::Layout layout{.title = problem.entry->name};
   for (const AblationStep& step : problem.ablation->steps) {
     layout.notes.push_back(
         {static_cast<double>(names.size()), fmt::format("{:+.3f}", step.gain.mean)});
@@ -74,7 +74,7 @@ std::optional<plot::Panel> loss_panel(const ProblemFindings& problem) {
   std::vector<AblationStep> steps = problem.ablation->steps;
   std::ranges::stable_sort(steps, std::greater{}, [](const auto& step) { return step.loss.mean; });
   std::vector<std::string> names;
-  plot::Layout layout{.title = problem.entry->problem.name};
+  plot::Layout layout{.title = problem.entry->name};
   plot::Extent extent{0, 0};
   for (const AblationStep& step : steps) {
     layout.notes.push_back(
@@ -101,7 +101,7 @@ std::optional<plot::Panel> importance_panel(const ProblemFindings& problem) {
   if (!problem.importance) return {};
   const std::vector<ParameterShare>& shares = problem.importance->shares;
   std::vector<std::string> names;
-  plot::Layout layout{.title = problem.entry->problem.name};
+  plot::Layout layout{.title = problem.entry->name};
   for (const ParameterShare& share : shares) {
     layout.notes.push_back(
         {static_cast<double>(names.size()), fmt::format("{:.0f}%", 100 * share.total)});

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <utility>
 
-#include "analysis/objective.hpp"
 #include "analysis/wording.hpp"
+#include "base/text.hpp"
 
 namespace cmatune {
 namespace {
@@ -35,7 +35,7 @@ std::string scores_html(std::string_view where, const FreshScores& scores) {
                          : fmt::format(", auto {:.4f}", as_printed(mean(scores.automatic))));
 }
 
-std::string evidence_html(const ProblemFindings& findings) {
+std::string evidence_html(const Target& target, const ProblemFindings& findings) {
   const Evidence& evidence = findings.evidence;
   const std::optional<Comparison>& validation = findings.best->validation;
   if (!validation) {
@@ -51,22 +51,22 @@ std::string evidence_html(const ProblemFindings& findings) {
       html = gain_html("over the default, measured for this report", findings.ablation->gain);
     }
     html += fmt::format(
-        "<p>Validated AUC <b>{:.4f}</b>. {}</p>\n", validation->tuned_auc,
+        "<p>Validated AUC <b>{:.4f}</b>. {}</p>\n", validation->tuned,
         findings.ablation ? "That is the best of several, and partly luck." : kUnconfirmed);
   }
-  for (const std::string& remark : remarks_on(evidence, findings.entry->problem)) {
+  for (const std::string& remark : remarks_on(evidence, target, *findings.entry->own)) {
     html += fmt::format("<p class='notice'>{}</p>\n", escaped(remark));
   }
   return html;
 }
 
-std::string settings_html(const Space& space, const Settings& settings) {
+std::string settings_html(const Space& space, const Configuration& configuration) {
   std::string html = "<dl>";
-  for (const Parameter* parameter : parameters_to_show(space, settings)) {
-    const Value value = parameter->get(settings);
+  for (const Parameter* parameter : parameters_to_show(space, configuration)) {
+    const Value value = parameter->get(configuration);
     html +=
         fmt::format("<div title='{}'><dt>{}</dt><dd{}>{}</dd></div>", escaped(parameter->meaning),
-                    parameter->name, value == parameter->get({}) ? "" : " class='changed'",
+                    parameter->name, value == parameter->default_value ? "" : " class='changed'",
                     short_value(*parameter, value));
   }
   return html + "</dl>\n";
@@ -75,7 +75,7 @@ std::string settings_html(const Space& space, const Settings& settings) {
 std::string tuner_cells(const TunerFindings& tuner, bool with_held_out) {
   std::vector<double> observed;
   for (const Summary* one : tuner.summaries) {
-    if (one->complete && one->answer) observed.push_back(one->answer->observed_auc);
+    if (one->complete && one->answer) observed.push_back(one->answer->observed);
   }
   std::string html = fmt::format("<td class='name'>{}</td><td>{}/{}</td>", tuner.name,
                                  observed.size(), tuner.summaries.size());
@@ -94,27 +94,27 @@ std::string tuner_cells(const TunerFindings& tuner, bool with_held_out) {
 }  // namespace
 
 std::string answer_card(const Experiment& experiment, const ProblemFindings& findings) {
-  const Problem& problem = findings.entry->problem;
+  const CaseSet& cases = *findings.entry->own;
   std::string html = fmt::format(
-      "<article><h3>{}</h3>\n<p class='aside'>{}<br>Dimension {}, budget {}, {} runs per "
+      "<article><h3>{}</h3>\n<p class='aside'>{}<br>{}, {} runs per "
       "candidate</p>\n",
-      escaped(problem.name), escaped(objective_text(problem)), problem.dimension, problem.budget,
-      runs_per_candidate(problem));
+      escaped(cases.name), escaped(cases.objective_text), capitalised(cases.size_text),
+      cases.runs_per_candidate());
   const Summary* const best = findings.best;
   if (best == nullptr || !best->answer)
     return html + "<p>No generation has ended yet.</p></article>\n";
-  html += evidence_html(findings);
-  html += settings_html(experiment.space, best->answer->settings);
+  html += evidence_html(*experiment.target, findings);
+  html += settings_html(experiment.space, best->answer->configuration);
   return html +
          fmt::format(
              "<p class='aside'>By {}, from {} inner runs.<br>Observed AUC {:.4f}.</p></article>\n",
              origin_text(experiment, *best), fmt::group_digits(best->inner_runs),
-             best->answer->observed_auc);
+             best->answer->observed);
 }
 
 std::string tuners_html(Findings problems) {
   const bool with_held_out =
-      std::ranges::any_of(problems, [](const auto& one) { return one.entry->test.has_value(); });
+      std::ranges::any_of(problems, [](const auto& one) { return one.entry->held_out != nullptr; });
   std::string html = fmt::format(
       "<div class='scroll'><table><thead><tr><th class='name'>Problem</th><th "
       "class='name'>Tuner</th><th>Repetitions</th>"
@@ -123,7 +123,7 @@ std::string tuners_html(Findings problems) {
       with_held_out ? "<th>Held-out gain</th>" : "");
   for (const ProblemFindings& problem : problems) {
     std::string heading = fmt::format("<th class='name' rowspan='{}'>{}</th>",
-                                      problem.tuners.size(), escaped(problem.entry->problem.name));
+                                      problem.tuners.size(), escaped(problem.entry->name));
     html += "<tbody>";
     for (const TunerFindings& tuner : problem.tuners) {
       html += fmt::format("<tr>{}{}</tr>\n", std::exchange(heading, ""),
@@ -152,8 +152,8 @@ std::string omissions_html(const Experiment& experiment, Findings problems) {
         problem.ablation            ? "the ECDF of validation runs is"
         : problem.ecdfs_from_tuning ? "the ablation path and the ECDF of validation runs are"
                                     : "the ablation path is",
-        is_built_in(problem.entry->problem) ? "it would take long"
-                                            : "a report does not run your objective unasked",
+        !problem.entry->own->runs_users_code ? "it would take long"
+                                             : "a report does not run your objective unasked",
         runs, expected_core_seconds(best, runs) / 60);
   }
   return html;

@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "cma/kernel/cma.hpp"
-#include "cma/obstacles.hpp"
+#include "cma/parameters.hpp"
 
 CMATUNE_BEFORE_KERNEL
 namespace cmatune::CMATUNE_KERNEL {

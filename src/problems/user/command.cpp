@@ -11,9 +11,9 @@
 #include "base/clock.hpp"
 #include "base/text.hpp"
 #include "problems/objective.hpp"
-#include "problems/user/conversation.hpp"
 #include "problems/user/flush_watch.hpp"
 #include "problems/user/function.hpp"
+#include "process/conversation.hpp"
 
 namespace cmatune {
 namespace {
@@ -24,7 +24,8 @@ constexpr const char* kOneLinePerPoint =
 /// The command's process for one instance.
 struct Server {
   Server(const ObjectiveSource& source, int its_instance)
-      : instance(its_instance), conversation(source, instance, source.folder, keeper) {}
+      : instance(its_instance),
+        conversation({source.words, source.folder, instance}, source.folder, reaper) {}
 
   /// Gives it some time to end by itself, and so to finish its own files. Returns the first line
   /// that it still writes.
@@ -42,7 +43,7 @@ struct Server {
   }
 
   int instance;
-  Keeper keeper;
+  Reaper reaper;
   Conversation conversation;
   bool has_answered = false;
 };

@@ -8,8 +8,8 @@
 
 #include "base/clock.hpp"
 #include "base/text.hpp"
-#include "problems/user/conversation.hpp"
 #include "problems/user/function.hpp"
+#include "process/conversation.hpp"
 
 namespace cmatune {
 namespace {
@@ -30,21 +30,21 @@ class PerPointFunction final : public UserFunction {
                                   const std::function<void()>& heartbeat) override try {
     for (int i = 0; i < batch.count; ++i) {
       if (std::optional<Failure> failure = run_once(batch.part(i, 1), heartbeat)) {
-        keeper_.reset();
+        reaper_.reset();
         failure->index = i;
         return failure;
       }
     }
     return {};
   } catch (...) {
-    keeper_.reset();
+    reaper_.reset();
     throw;
   }
 
  private:
   std::optional<Failure> run_once(const Evaluations& batch,
                                   const std::function<void()>& heartbeat) {
-    if (!keeper_) keeper_.emplace(scratch_root_ = make_scratch_root());
+    if (!reaper_) reaper_.emplace(scratch_root_ = make_scratch_root());
     const std::filesystem::path folder = scratch_root_ / std::to_string(++started_);
     create_directory(folder);
     std::string line;
@@ -53,7 +53,7 @@ class PerPointFunction final : public UserFunction {
       throw std::system_error(errno, std::generic_category(), "cannot write in " + folder.string());
     }
 
-    Conversation command(source_, batch.instance, folder, *keeper_);
+    Conversation command({source_.words, source_.folder, batch.instance}, folder, *reaper_);
     command.outbox() = line;
     command.hang_up();
     const auto fail = [&](std::string what, const char* advice) {
@@ -84,7 +84,7 @@ class PerPointFunction final : public UserFunction {
     }
     batch.values[0] = *number;
     has_answered_ = true;
-    // What cannot go now goes with the keeper.
+    // What cannot go now goes with the reaper.
     std::error_code ignored;
     remove_all(folder, ignored);
     return {};
@@ -94,7 +94,7 @@ class PerPointFunction final : public UserFunction {
   std::uint64_t started_ = 0;
   bool has_answered_ = false;
   std::filesystem::path scratch_root_;
-  std::optional<Keeper> keeper_;
+  std::optional<Reaper> reaper_;
 };
 
 }  // namespace

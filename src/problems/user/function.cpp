@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "process/conversation.hpp"
 
 namespace cmatune {
 namespace {
@@ -36,9 +37,7 @@ std::unique_ptr<UserFunction> open_function(const ObjectiveSource& source) {
   return std::make_unique<CallableFunction>(source);
 }
 
-std::string describe(const ObjectiveSource& source) {
-  return in_quotes(fmt::to_string(fmt::join(source.words, " ")));
-}
+std::string describe(const ObjectiveSource& source) { return quoted_words(source.words); }
 
 void append_point(std::string& text, std::span<const double> point) {
   for (const double coordinate : point) {

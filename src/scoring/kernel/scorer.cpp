@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "cma/kernel/cma.hpp"
-#include "cma/obstacles.hpp"
+#include "cma/parameters.hpp"
 #include "problems/objective.hpp"
 #include "scoring/kernel/hits.hpp"
 #include "scoring/kernel/tracing.hpp"
@@ -19,7 +19,7 @@ namespace cmatune::CMATUNE_KERNEL {
 namespace {
 
 template <class Dim>
-class LaneScorer final : public Scorer {
+class LaneScorer final : public CmaScorer {
  public:
   LaneScorer(const Problem& problem, Isa isa)
       : problem_(problem),
@@ -221,7 +221,7 @@ class LaneScorer final : public Scorer {
 
 }  // namespace
 
-std::unique_ptr<Scorer> make_lane_scorer(const Problem& problem, Isa isa) {
+std::unique_ptr<CmaScorer> make_lane_scorer(const Problem& problem, Isa isa) {
   if (problem.dimension == 2) return std::make_unique<LaneScorer<Dimension<2>>>(problem, isa);
   return std::make_unique<LaneScorer<Dimension<0>>>(problem, isa);
 }

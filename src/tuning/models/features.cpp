@@ -31,9 +31,7 @@ Features::Features(const Coordinates& coordinates) : coordinates_(coordinates), 
   }
   if (!coordinates.conditional()) return;
   for (const SpaceEntry& entry : coordinates.space().entries) {
-    for (const Domain& domain : entry.when) note_condition(domain);
-    for (const Domain& domain : obstacle_conditions(*entry.domain.parameter))
-      note_condition(domain);
+    for (const Domain& domain : entry.conditions()) note_condition(domain);
   }
 }
 
@@ -72,12 +70,12 @@ double Features::position_of(int feature, Code code) const {
   return axis(feature).position_of_level(std::countr_zero(code) - 1);
 }
 
-Settings Features::settings_at(std::span<const Code> point) const {
+Configuration Features::configuration_at(std::span<const Code> point) const {
   std::vector<double> positions(size());
   for (int feature = 0; feature < size(); ++feature) {
     positions[feature] = position_of(feature, point[feature]);
   }
-  return coordinates_.settings_at(positions);
+  return coordinates_.configuration_at(positions);
 }
 
 void Features::draw(std::span<Code> points, Random& random) const {
@@ -120,9 +118,10 @@ void Features::hide_inactive(std::span<Code> point) {
   }
   const auto [known, is_new] = inactive_by_conditions_.try_emplace(holding);
   if (is_new) {
-    const Settings settings = settings_at(point);
+    const Configuration configuration = configuration_at(point);
     for (int feature = 0; feature < size(); ++feature) {
-      if (is_active(coordinates_.space(), *axis(feature).domain().parameter, settings)) continue;
+      if (is_active(coordinates_.space(), *axis(feature).domain().parameter, configuration))
+        continue;
       known->second.push_back(feature);
     }
   }

@@ -44,7 +44,7 @@ class Features {
   [[nodiscard]] Code code_at(int feature, double position) const;
   [[nodiscard]] Code code_of_level(int feature, int level) const { return codes_[feature][level]; }
   [[nodiscard]] double position_of(int feature, Code code) const;
-  [[nodiscard]] Settings settings_at(std::span<const Code> point) const;
+  [[nodiscard]] Configuration configuration_at(std::span<const Code> point) const;
 
   /// Fills [point][feature] with uniform values, for inactive parameters too.
   void draw(std::span<Code> points, Random& random) const;

@@ -11,11 +11,9 @@ std::vector<Domain> conditions_on(const Parameter* parameter, const Space& space
   std::vector<Domain> found;
   for (const SpaceEntry& entry : space.entries) {
     if (entry.domain.levels() == 1 && entry.when.empty()) continue;
-    for (const auto& conditions : {entry.when, obstacle_conditions(*entry.domain.parameter)}) {
-      for (const Domain& condition : conditions) {
-        if (condition.parameter != parameter || std::ranges::count(found, condition) > 0) continue;
-        found.push_back(condition);
-      }
+    for (const Domain& condition : entry.conditions()) {
+      if (condition.parameter != parameter || std::ranges::count(found, condition) > 0) continue;
+      found.push_back(condition);
     }
   }
   return found;

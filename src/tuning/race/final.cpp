@@ -11,32 +11,32 @@ constexpr int kMostEntrants = 8;
 /// In standard errors of the difference between two entrants.
 constexpr double kHeadStart = 2;
 
-std::int64_t heats_for(std::size_t entrants) { return std::bit_width(entrants - 1); }
+std::int64_t halvings_for(std::size_t entrants) { return std::bit_width(entrants - 1); }
 
 }  // namespace
 
-Final::Final(std::span<const Settings> favourites, std::span<const Settings> challengers,
+Final::Final(std::span<const Configuration> favourites, std::span<const Configuration> challengers,
              std::int64_t rounds, double noise)
     : rounds_left_(rounds), noise_(noise) {
-  const auto enter = [&](const Settings& settings, bool favourite) {
+  const auto enter = [&](const Configuration& configuration, bool favourite) {
     const std::int64_t count = std::ssize(entrants_) + 1;
-    if (count > kMostEntrants || count * heats_for(count) > rounds) return;
-    if (std::ranges::count(entrants_, settings, &Entrant::settings) > 0) return;
-    entrants_.push_back({settings, favourite});
+    if (count > kMostEntrants || count * halvings_for(count) > rounds) return;
+    if (std::ranges::count(entrants_, configuration, &Entrant::configuration) > 0) return;
+    entrants_.push_back({configuration, favourite});
   };
-  for (const Settings& settings : favourites) enter(settings, true);
-  for (const Settings& settings : challengers) enter(settings, false);
+  for (const Configuration& configuration : favourites) enter(configuration, true);
+  for (const Configuration& configuration : challengers) enter(configuration, false);
 }
 
-std::vector<Settings> Final::settings() const {
-  std::vector<Settings> all;
+std::vector<Configuration> Final::configurations() const {
+  std::vector<Configuration> all;
   all.reserve(entrants_.size());
-  for (const Entrant& entrant : entrants_) all.push_back(entrant.settings);
+  for (const Entrant& entrant : entrants_) all.push_back(entrant.configuration);
   return all;
 }
 
 std::int64_t Final::rounds_each() const {
-  return rounds_left_ / heats_for(entrants_.size()) / std::ssize(entrants_);
+  return rounds_left_ / halvings_for(entrants_.size()) / std::ssize(entrants_);
 }
 
 Answer Final::learn(std::span<const double> scores) {
@@ -49,7 +49,7 @@ Answer Final::learn(std::span<const double> scores) {
     return entrant.total + (entrant.favourite ? head_start : 0);
   });
   entrants_.resize((entrants_.size() + 1) / 2);
-  return {entrants_.front().settings, entrants_.front().total / rounds_run_};
+  return {entrants_.front().configuration, entrants_.front().total / rounds_run_};
 }
 
 }  // namespace cmatune

@@ -8,19 +8,19 @@
 
 namespace cmatune {
 
-/// Successive halving: each heat has an equal share of the rounds, and the worse half drops out.
+/// Successive halving: each halving has an equal share of the rounds, and the worse half drops out.
 class Final {
  public:
   /// The favourites come with evidence of their own, so a challenger must beat them by more than
   /// luck. If the rounds are too few for all, those listed first take part. `noise` is the variance
   /// of the score from one round.
-  Final(std::span<const Settings> favourites, std::span<const Settings> challengers,
+  Final(std::span<const Configuration> favourites, std::span<const Configuration> challengers,
         std::int64_t rounds, double noise);
 
   [[nodiscard]] bool decided() const { return entrants_.size() == 1; }
   /// Those still in the race, best first.
-  [[nodiscard]] std::vector<Settings> settings() const;
-  /// For each of them in the next heat.
+  [[nodiscard]] std::vector<Configuration> configurations() const;
+  /// For each of them in the next halving.
   [[nodiscard]] std::int64_t rounds_each() const;
   [[nodiscard]] std::int64_t rounds_left() const { return rounds_left_; }
 
@@ -29,7 +29,7 @@ class Final {
 
  private:
   struct Entrant {
-    Settings settings;
+    Configuration configuration;
     bool favourite;
     double total = 0;  ///< Σ rounds·score
   };

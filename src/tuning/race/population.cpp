@@ -35,10 +35,10 @@ Population::Population(const TunerSpec& spec, const Schedule& schedule)
 }
 
 // Half of the points become variations of those settings that lie in the space.
-void Population::start_near(std::span<const Settings> first) {
+void Population::start_near(std::span<const Configuration> first) {
   std::vector<Point> starts;
-  for (const Settings& settings : first) {
-    if (auto point = coordinates_.point_of(settings)) starts.push_back(std::move(*point));
+  for (const Configuration& configuration : first) {
+    if (auto point = coordinates_.point_of(configuration)) starts.push_back(std::move(*point));
   }
   for (std::size_t i = 0; !starts.empty() && i < points_.size() / 2; ++i) {
     const Point& start = starts[i % starts.size()];
@@ -49,15 +49,15 @@ void Population::start_near(std::span<const Settings> first) {
   }
 }
 
-Settings Population::settings_at(Point point) const {
+Configuration Population::configuration_at(Point point) const {
   for (double& position : point) position = std::clamp(position, 0.0, 1.0);
-  return coordinates_.settings_at(point);
+  return coordinates_.configuration_at(point);
 }
 
-std::vector<Settings> Population::settings() const {
-  std::vector<Settings> all;
+std::vector<Configuration> Population::configurations() const {
+  std::vector<Configuration> all;
   all.reserve(points_.size());
-  for (const Point& point : points_) all.push_back(settings_at(point));
+  for (const Point& point : points_) all.push_back(configuration_at(point));
   return all;
 }
 
@@ -70,7 +70,7 @@ double Population::temperature() const {
 
 Answer Population::learn(std::span<const double> scores) {
   for (std::size_t i = 0; i < points_.size(); ++i) {
-    scored_.push_back({settings_at(points_[i]), scores[i]});
+    scored_.push_back({configuration_at(points_[i]), scores[i]});
   }
   regression_.learn(points_, scores);
   const std::vector<double> merits = regression_.merits();
@@ -83,8 +83,8 @@ Answer Population::learn(std::span<const double> scores) {
   return answer;
 }
 
-Settings Population::summit() {
-  if (schedule_.generations == 0) return settings_at(points_.front());
+Configuration Population::summit() {
+  if (schedule_.generations == 0) return configuration_at(points_.front());
   Point best;
   double best_height = -std::numeric_limits<double>::infinity();
   for (int climb = 0; climb < kClimbs; ++climb) {
@@ -97,17 +97,17 @@ Settings Population::summit() {
     best_height = height;
     best = std::move(point);
   }
-  return settings_at(best);
+  return configuration_at(best);
 }
 
-std::vector<Settings> Population::ranking() const {
+std::vector<Configuration> Population::ranking() const {
   const std::vector<double> merits = regression_.merits();
   std::vector<int> order(merits.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater{}, [&](int i) { return merits[i]; });
-  std::vector<Settings> ranked;
+  std::vector<Configuration> ranked;
   ranked.reserve(order.size());
-  for (const int i : order) ranked.push_back(scored_[i].settings);
+  for (const int i : order) ranked.push_back(scored_[i].configuration);
   return ranked;
 }
 

@@ -16,21 +16,21 @@ class Population {
 
   [[nodiscard]] bool finished() const { return generation_ == schedule_.generations; }
   /// The generation to score.
-  [[nodiscard]] std::vector<Settings> settings() const;
+  [[nodiscard]] std::vector<Configuration> configurations() const;
   /// Returns the best so far, and moves on to the next generation.
   Answer learn(std::span<const double> scores);
 
   /// The highest point of the surface.
-  Settings summit();
+  Configuration summit();
   /// Everything that was scored, best first.
-  [[nodiscard]] std::vector<Settings> ranking() const;
+  [[nodiscard]] std::vector<Configuration> ranking() const;
   /// The variance of the score from one round.
   [[nodiscard]] double noise() const { return regression_.noise() * schedule_.rounds_per_point; }
 
  private:
-  void start_near(std::span<const Settings> first);
+  void start_near(std::span<const Configuration> first);
   [[nodiscard]] double temperature() const;
-  [[nodiscard]] Settings settings_at(Point point) const;
+  [[nodiscard]] Configuration configuration_at(Point point) const;
 
   Schedule schedule_;
   Coordinates coordinates_;

@@ -14,35 +14,36 @@ class RaceTuner final : public Tuner {
  public:
   explicit RaceTuner(const TunerSpec& spec) : schedule_(spec), population_(spec, schedule_) {
     const auto first = spec.space.first.begin();
-    heat_ = {
+    generation_ = {
         Stage::first, {first, first + schedule_.first_settings}, schedule_.rounds_per_candidate};
-    if (heat_.settings.empty()) heat_ = next_heat();
+    if (generation_.configurations.empty()) generation_ = next_generation();
   }
 
   std::vector<Candidate> ask() override {
     std::vector<Candidate> generation;
     std::uint64_t stream = told_;
-    for (const Settings& settings : heat_.settings) {
+    for (const Configuration& configuration : generation_.configurations) {
       // Finalists are alike, so the same random numbers make their differences less noisy.
-      if (heat_.stage == Stage::final) stream = told_;
-      for (std::int64_t left = heat_.rounds; left > 0; left -= schedule_.rounds_per_candidate) {
+      if (generation_.stage == Stage::final) stream = told_;
+      for (std::int64_t left = generation_.rounds; left > 0;
+           left -= schedule_.rounds_per_candidate) {
         const int rounds = std::min<std::int64_t>(left, schedule_.rounds_per_candidate);
-        generation.push_back({settings, {0, rounds * schedule_.runs_per_round}, stream++});
+        generation.push_back({configuration, {0, rounds * schedule_.runs_per_round}, stream++});
       }
     }
     return generation;
   }
 
   void tell(std::span<const Candidate> generation, std::span<const Score> scores) override {
-    std::vector<double> means(heat_.settings.size());
+    std::vector<double> means(generation_.configurations.size());
     const std::size_t candidates_each = generation.size() / means.size();
-    const double runs_each = heat_.rounds * schedule_.runs_per_round;
+    const double runs_each = generation_.rounds * schedule_.runs_per_round;
     for (std::size_t i = 0; i < generation.size(); ++i) {
-      means[i / candidates_each] += generation[i].runs.count / runs_each * scores[i].auc;
+      means[i / candidates_each] += generation[i].runs.count / runs_each * scores[i].value;
     }
     told_ += generation.size();
     learn(means);
-    heat_ = next_heat();
+    generation_ = next_generation();
   }
 
   [[nodiscard]] std::optional<Answer> answer() const override { return answer_; }
@@ -51,14 +52,14 @@ class RaceTuner final : public Tuner {
   enum class Stage { first, search, final, check };
 
   /// One generation: settings that all get the same number of rounds.
-  struct Heat {
+  struct Generation {
     Stage stage = Stage::first;
-    std::vector<Settings> settings;
+    std::vector<Configuration> configurations;
     std::int64_t rounds = 0;
   };
 
   void learn(std::span<const double> means) {
-    switch (heat_.stage) {
+    switch (generation_.stage) {
       case Stage::first:
         return rank_first_settings(means);
       case Stage::search:
@@ -68,7 +69,7 @@ class RaceTuner final : public Tuner {
         answer_ = final_->learn(means);
         return;
       case Stage::check:
-        answer_ = {heat_.settings.front(), means.front()};
+        answer_ = {generation_.configurations.front(), means.front()};
         return;
     }
   }
@@ -80,14 +81,14 @@ class RaceTuner final : public Tuner {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater{}, [&](int i) { return means[i]; });
     order.resize(std::min(order.size(), kMostQualified));
-    for (const int i : order) favourites_.push_back(heat_.settings[i]);
+    for (const int i : order) favourites_.push_back(generation_.configurations[i]);
     answer_ = {favourites_.front(), means[order.front()]};
   }
 
-  Heat next_heat() {
-    if (heat_.stage == Stage::check) return {Stage::check};
+  Generation next_generation() {
+    if (generation_.stage == Stage::check) return {Stage::check};
     if (!population_.finished()) {
-      return {Stage::search, population_.settings(), schedule_.rounds_per_point};
+      return {Stage::search, population_.configurations(), schedule_.rounds_per_point};
     }
     if (!final_) {
       // After the best first setting, which is the safer answer if no final is affordable.
@@ -95,15 +96,15 @@ class RaceTuner final : public Tuner {
       final_.emplace(favourites_, population_.ranking(), schedule_.final_rounds,
                      population_.noise());
     }
-    if (!final_->decided()) return {Stage::final, final_->settings(), final_->rounds_each()};
-    return {Stage::check, final_->settings(), schedule_.check_rounds + final_->rounds_left()};
+    if (!final_->decided()) return {Stage::final, final_->configurations(), final_->rounds_each()};
+    return {Stage::check, final_->configurations(), schedule_.check_rounds + final_->rounds_left()};
   }
 
   Schedule schedule_;
   Population population_;
-  std::vector<Settings> favourites_;
+  std::vector<Configuration> favourites_;
   std::optional<Final> final_;
-  Heat heat_;
+  Generation generation_;
   std::uint64_t told_ = 0;
   std::optional<Answer> answer_;
 };

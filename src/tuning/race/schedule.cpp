@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include "simd/isa.hpp"
 
 namespace cmatune {
 namespace {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 
+#include "support/cma_target.hpp"
 #include "tuning/models/improvement_search.hpp"
 #include "tuning/spaces.hpp"
 
@@ -21,7 +22,7 @@ struct FittedForest {
     std::vector<double> values(rows);
     for (int row = 0; row < rows; ++row) {
       const auto point = std::span(points).subspan(row * features.size(), features.size());
-      values[row] = log_cost(features.settings_at(point));
+      values[row] = log_cost(settings_of(features.configuration_at(point)));
     }
     const auto visible = features.visible(points);
     points.assign(visible.begin(), visible.end());
@@ -32,7 +33,7 @@ struct FittedForest {
     return promising_points(forest, features, points, random, kernels);
   }
 
-  Coordinates coordinates{Space{extended_entries()}};
+  Coordinates coordinates{extended_space()};
   Features features{coordinates};
   Random random{Stream(1)};
   ModelKernels kernels;
@@ -45,13 +46,13 @@ double bowl(const Settings& s) {
 }
 
 TEST(Features, HideExactlyTheInactiveParameters) {
-  const Coordinates coordinates(Space{extended_entries()});
+  const Coordinates coordinates(extended_space());
   Features features(coordinates);
   Random random(Stream(2));
   CodedPoint point(features.size());
   for (int trial = 0; trial < 500; ++trial) {
     features.draw(point, random);
-    const auto positions = coordinates.point_of(features.settings_at(point));
+    const auto positions = coordinates.point_of(features.configuration_at(point));
     const auto visible = features.visible(point);
     for (int i = 0; i < features.size(); ++i) {
       ASSERT_EQ(visible[i], features.code_at(i, positions.value_or(std::vector<double>{}).at(i)));
@@ -69,7 +70,7 @@ TEST(Forest, LearnsSetsOfCategoriesThresholdsAndInactivityExactly) {
   CodedPoint point(fit.features.size());
   for (int trial = 0; trial < 200; ++trial) {
     fit.features.draw(point, fit.random);
-    const double expected = steps(fit.features.settings_at(point));
+    const double expected = steps(settings_of(fit.features.configuration_at(point)));
     const auto [mean, variance] = fit.forest.predict(fit.features.visible(point).data());
     ASSERT_NEAR(mean, expected, 1e-9);
     ASSERT_NEAR(variance, 0, 1e-9);
@@ -105,7 +106,7 @@ TEST(ImprovementSearch, EndsNearTheLowestCost) {
   FittedForest fit(400, bowl);
   const std::vector<CodedPoint> points = fit.search();
   ASSERT_EQ(points.size(), 20);
-  EXPECT_LT(bowl(fit.features.settings_at(points[0])), 0.05);
+  EXPECT_LT(bowl(settings_of(fit.features.configuration_at(points[0]))), 0.05);
 }
 
 TEST(ImprovementSearch, GivesTheSameBitsOnEveryInstructionSet) {

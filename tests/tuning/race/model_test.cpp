@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "support/cma_target.hpp"
 #include "tuning/race/final.hpp"
 #include "tuning/race/normal_equations.hpp"
 #include "tuning/race/schedule.hpp"
@@ -82,7 +83,7 @@ std::vector<double> random_coefficients(const Basis& basis, Random& random) {
 }
 
 TEST(Surface, AWalkEndsAtTheHeightThatTheTermsGive) {
-  const Coordinates coordinates({extended_entries()});
+  const Coordinates coordinates(extended_space());
   Basis basis(coordinates);
   Random random(Stream(1));
   const std::vector<double> coefficients = random_coefficients(basis, random);
@@ -122,7 +123,7 @@ TEST(Schedule, TheModelDoesNotGrowWithTheBudget) {
   for (const int cases : {1, 4, 10'000}) {
     for (std::int64_t evaluations = 1; evaluations <= 10'000'000;
          evaluations += evaluations / 3 + 1) {
-      const Schedule schedule({{}, 2, cases, 100 * cases, evaluations});
+      const Schedule schedule({{}, cases, 100 * cases, evaluations});
       EXPECT_LE(schedule.points, 4500);
       EXPECT_GE(schedule.check_rounds, 1);
       EXPECT_EQ(schedule.points * schedule.rounds_per_point + schedule.final_rounds +
@@ -133,12 +134,12 @@ TEST(Schedule, TheModelDoesNotGrowWithTheBudget) {
 }
 
 TEST(Final, AChallengerMustLeadByMoreThanLuck) {
-  const Settings favourite{.lambda = 5};
-  const Settings challenger{.lambda = 6};
+  const Configuration favourite = configuration_of({.lambda = 5});
+  const Configuration challenger = configuration_of({.lambda = 6});
   // With 200 rounds each, the difference has a standard error of 0.01.
   for (const double lead : {0.015, 0.025}) {
     Final final({&favourite, 1}, {&challenger, 1}, 400, 0.01);
-    EXPECT_EQ(final.learn(std::array{0.5, 0.5 + lead}).settings,
+    EXPECT_EQ(final.learn(std::array{0.5, 0.5 + lead}).configuration,
               lead > 0.02 ? challenger : favourite);
     EXPECT_TRUE(final.decided());
   }

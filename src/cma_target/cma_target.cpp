@@ -1,0 +1,121 @@
+#include "cma_target/cma_target.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "cma/parameters.hpp"
+#include "cma_target/cma_cases.hpp"
+#include "cma_target/named_spaces.hpp"
+#include "cma_target/tables.hpp"
+#include "scoring/scorer.hpp"
+#include "space/space_table.hpp"
+
+namespace cmatune {
+namespace {
+
+// Hitting times would hide a change in the last bits of a short run; its values do not.
+void sign_run(Encoder& wire, const Problem& problem, CmaScorer& scorer, const Request& request) {
+  const RunTrace trace = scorer.replay(settings_of(request.configuration), request.stream, 0);
+  for (const RunTrace::Generation& generation : trace.generations) {
+    wire(generation.lambda, generation.sigma, generation.mean, generation.best_value);
+  }
+  wire(trace.results, score_of(CmaCases(problem), {trace.results.earned}));
+}
+
+/// A stand-in for the objective, on the problem's own variables. It has one case, and no budget
+/// yet.
+Problem probe_of(const Problem& problem) {
+  Problem probe{.dimension = problem.dimension, .runs = 1, .bbob = {{1}, {1}}};
+  if (!problem.user) return probe;
+  const auto slopes = [](std::span<const double> x, int /*instance*/) {
+    double sum = 0;
+    for (std::size_t j = 0; j < x.size(); ++j) sum += std::abs(x[j] - 0.3 * j) / (j + 1);
+    return sum;
+  };
+  probe.bbob = {};
+  probe.targets = {-1};
+  probe.user = {.source = {.kind = ObjectiveSource::Kind::callable, .callable = slopes},
+                .instances = {1},
+                .box = problem.user->box,
+                .offsets = {0}};
+  return probe;
+}
+
+/// The kernel has other code for other dimensions, for integers, and for a start.
+void sign_kernel(Encoder& wire, Problem probe, Stream stream, std::span<const Request> asked) {
+  const auto sign_runs = [&](std::int64_t budget, const std::vector<Configuration>& all) {
+    probe.budget = budget;
+    const std::unique_ptr<CmaScorer> scorer = make_scorer(probe);
+    for (const Configuration& one : all) sign_run(wire, probe, *scorer, {one, stream});
+  };
+  // Long enough for the rare decompositions of many variables.
+  sign_runs(600, {{}, configuration_of(auto_settings())});
+  // Drawn settings may decompose in each generation, at a cost of d³.
+  const std::size_t count = probe.dimension <= 40 ? 18 : probe.dimension <= 150 ? 6 : 1;
+  std::vector<Configuration> drawn;
+  for (const Request& one : asked.first(std::min(asked.size(), count)))
+    drawn.push_back(one.configuration);
+  sign_runs(std::min(200, 8000 / probe.dimension), drawn);
+}
+
+class CmaTarget final : public Target {
+ public:
+  [[nodiscard]] const Schema& schema() const override { return cma_schema(); }
+  [[nodiscard]] std::optional<Configuration> automatic() const override {
+    return configuration_of(auto_settings());
+  }
+
+  void sign(Encoder& wire, std::span<const TuningProblem> problems, Stream stream,
+            std::span<const Request> asked) const override {
+    const std::pair<int, int> sphere{1, 2};
+    std::set<std::pair<int, int>> functions_and_dimensions{sphere};
+    for (const SharedCases& cases : case_sets_of(problems)) {
+      const Problem& problem = cma_problem(*cases);
+      for (const int function : problem.bbob.functions) {
+        functions_and_dimensions.emplace(function, problem.dimension);
+      }
+    }
+    for (const auto& probe : functions_and_dimensions) {
+      // The sphere's runs are long enough to restart, and try all modules that the space holds.
+      const bool thorough = probe == sphere;
+      const Problem problem{.dimension = probe.second,
+                            .budget = thorough ? 400 : 100,
+                            .runs = 1,
+                            .bbob = {{probe.first}, {1}}};
+      const std::unique_ptr<CmaScorer> scorer = make_scorer(problem);
+      sign_run(wire, problem, *scorer, {{}, stream});
+      for (std::size_t i = 0; thorough && i < std::min<std::size_t>(asked.size(), 18); ++i) {
+        sign_run(wire, problem, *scorer, asked[i]);
+      }
+    }
+    std::vector<Problem> probes;
+    for (const TuningProblem& entry : problems) {
+      const Problem& problem = cma_problem(*entry.own);
+      if (!problem.user && problem.dimension == sphere.second) continue;
+      Problem probe = probe_of(problem);
+      if (std::ranges::count(probes, probe) > 0) continue;
+      probes.push_back(probe);
+      sign_kernel(wire, std::move(probe), stream, asked);
+    }
+  }
+};
+
+}  // namespace
+
+TargetSetup read_cma_target(std::span<const Field> problems, const Field* space,
+                            const std::filesystem::path& folder, int format) {
+  TargetSetup setup{std::make_shared<CmaTarget>(), {}, paper_space()};
+  for (const Field& table : problems) setup.problems.push_back(read_problem(table, folder));
+  if (space == nullptr) return setup;
+  if (const Field* base = space->find("base")) {
+    const std::array bases{paper_space(),
+                           format == 1 ? format_1_extended_space() : extended_space(),
+                           default_space(cma_schema())};
+    setup.space = bases.at(base->one_of({"paper", "extended", "default"}));
+  }
+  setup.space = read_space(*space, cma_schema(), setup.space, {"base"});
+  return setup;
+}
+
+}  // namespace cmatune

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cma/parameters.hpp"
+#include "input/csv.hpp"
+
+namespace cmatune {
+
+/// The header of a table of settings.
+struct CsvHeader {
+  /// Stands for the separator of a table with one column; no line contains it.
+  static constexpr char kNoSeparator = '\0';
+
+  char separator = kNoSeparator;
+  std::vector<std::string> names;
+  /// One per name; null for a column that only labels its row.
+  std::vector<const Parameter*> parameters;
+};
+
+/// Skips title rows and reads the first row that names a parameter. Throws InputError.
+CsvHeader read_csv_header(CsvLines& lines);
+
+}  // namespace cmatune

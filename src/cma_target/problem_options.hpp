@@ -1,0 +1,26 @@
+// BBOB problems from command-line values, within the same limits as in an experiment file.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "target/target.hpp"
+
+namespace cmatune {
+
+/// The options as typed. A list holds numbers and ranges, as in "1,3,7-9".
+struct ProblemOptions {
+  std::string functions;
+  std::string dimension;
+  std::string budget = "1";  ///< For a command that takes none.
+  std::string instances = "1-4";
+  std::string runs = "25";
+  /// The option to name in messages about `instances`.
+  std::string instances_option = "--instances";
+};
+
+/// Throws InputError, naming the option (--function, --dimension, --budget, --runs), its value and
+/// what is allowed. The problem is named after its functions, as in "f20" or "f1-5,8".
+TuningProblem problem_from_options(const ProblemOptions& options);
+
+}  // namespace cmatune

@@ -1,0 +1,197 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "base/text.hpp"
+#include "cma/limits.hpp"
+#include "cma_target/cma_cases.hpp"
+#include "cma_target/problem_options.hpp"
+#include "cma_target/tables.hpp"
+#include "input/limits.hpp"
+#include "problems/bbob/suite.hpp"
+#include "simd/scalar.hpp"
+
+namespace cmatune {
+namespace {
+
+constexpr double kSmallestTargetOnGrid = 1e-300;
+constexpr double kLargestTarget = 1e300;
+
+std::vector<int> read_functions(const Field& field) {
+  return field.whole_set(1, bbob::kFunctionCount, bbob::kFunctionCount);
+}
+
+std::vector<int> read_instances(const Field& field) {
+  return field.whole_set(1, bbob::kLargestInstance, kMostCases);
+}
+
+void check_size(const Problem& problem, const Field& table) {
+  const std::int64_t cases = case_count(problem);
+  if (cases <= kMostCases && cases * problem.runs <= kMostRunsPerCandidate) return;
+  table.fail(fmt::format(
+      "has {} cases (functions times instances) of {} runs each; allowed: {} cases and {} runs "
+      "in all",
+      cases, problem.runs, kMostCases, kMostRunsPerCandidate));
+}
+
+std::int64_t read_budget(const Field& table, int dimension) {
+  const Field* per_dimension = table.find("budget_per_dimension");
+  if (per_dimension == nullptr) {
+    return table.require("budget", "the evaluations per run, or budget_per_dimension")
+        .whole(1, kLargestBudget);
+  }
+  if (table.find("budget") != nullptr) per_dimension->fail("stands beside budget; give only one");
+  return dimension * per_dimension->whole(1, kLargestBudget / dimension);
+}
+
+/// Both ends, and the powers of 10^(1/per_decade) between them, computed as the default ones are.
+std::vector<double> target_grid(double top, double bottom, int per_decade) {
+  constexpr double kApart = 1 + 1e-9;
+  std::vector<double> targets{bottom};
+  for (int exponent = -300; targets.back() < top; ++exponent) {
+    const double decade = parse_number(fmt::format("1e{}", exponent)).value_or(0);
+    if (10 * decade < bottom) continue;
+    for (int step = 0; step < per_decade && targets.back() < top; ++step) {
+      const double target = decade * scalar::pow(10, static_cast<double>(step) / per_decade);
+      if (target > bottom * kApart) targets.push_back(target * kApart < top ? target : top);
+    }
+  }
+  return targets;
+}
+
+std::vector<double> read_target_grid(const Field& table) {
+  table.allow_keys({"max", "min", "per_decade"});
+  const Field* max = table.find("max");
+  const Field* min = table.find("min");
+  const Field* per_decade = table.find("per_decade");
+  const double top = max ? max->number(kSmallestTargetOnGrid, kLargestTarget) : 1e8;
+  const double bottom = min ? min->number(kSmallestTargetOnGrid, kLargestTarget) : 1e-8;
+  if (bottom > top) table.refuse("a min (1e-8 unless given) not above the max (1e8 unless given)");
+  return target_grid(top, bottom, per_decade ? static_cast<int>(per_decade->whole(1, 100)) : 5);
+}
+
+/// They are distances from the optimum, or, if that is unknown, values to multiply by `value_sign`.
+std::vector<double> read_targets(const Field& field, std::optional<double> value_sign) {
+  std::vector<double> targets;
+  if (field.kind == Field::Kind::table) {
+    if (value_sign == -1) field.refuse("with maximize, a list of values, or else an optimum too");
+    targets = read_target_grid(field);
+  } else {
+    for (const Field& item : field.items()) {
+      targets.push_back(value_sign.value_or(1) *
+                        item.number(value_sign ? -kLargestTarget : 0, kLargestTarget));
+    }
+  }
+  std::ranges::sort(targets, std::greater{});
+  if (std::ranges::adjacent_find(targets) != targets.end()) field.refuse("each target once");
+  if (std::ssize(targets) > kMostTargets) {
+    field.refuse(fmt::format("{} targets at most", kMostTargets));
+  }
+  return targets;
+}
+
+std::optional<Problem> read_test(const Field& table, const Problem& problem) {
+  const Field* functions = table.find("test_functions");
+  const Field* instances = table.find("test_instances");
+  if (functions == nullptr && instances == nullptr) return {};
+  Problem test = problem;
+  if (functions != nullptr) test.bbob.functions = read_functions(*functions);
+  if (instances != nullptr) test.bbob.instances = read_instances(*instances);
+  const Field& field = instances != nullptr ? *instances : *functions;
+  check_size(test, field);
+  const auto function = std::ranges::find_first_of(test.bbob.functions, problem.bbob.functions);
+  const auto instance = std::ranges::find_first_of(test.bbob.instances, problem.bbob.instances);
+  if (function != test.bbob.functions.end() && instance != test.bbob.instances.end()) {
+    field.refuse(fmt::format("cases that tuning never sees, and it sees instance {} of f{}",
+                             *instance, *function));
+  }
+  return test;
+}
+
+std::optional<Problem> read_objective_test(const Field& table, const Problem& problem,
+                                           const UserObjective& seen) {
+  const Field* field = table.find("test_instances");
+  if (field == nullptr) return {};
+  const std::vector<int> instances = read_instances(*field);
+  if (const auto both = std::ranges::find_first_of(instances, seen.instances);
+      both != instances.end()) {
+    field->refuse(fmt::format("instances that tuning never sees, and it sees {}", *both));
+  }
+  Problem test = problem;
+  test.user = read_objective(table, problem.dimension, instances, seen.source.folder);
+  check_size(test, *field);
+  return test;
+}
+
+void check_keys(const Field& table, bool is_users) {
+  std::vector<std::string_view> keys{
+      "name",      "functions", "dimension", "budget",         "budget_per_dimension",
+      "instances", "runs",      "targets",   "test_functions", "test_instances"};
+  keys.insert(keys.end(), objective_keys().begin(), objective_keys().end());
+  table.allow_keys(keys);
+  constexpr std::string_view kBbobKeys[] = {"functions", "test_functions"};
+  for (const std::string_view key : is_users ? kBbobKeys : objective_keys()) {
+    if (const Field* field = table.find(key)) {
+      field->fail(is_users ? "is for BBOB, and cannot stand beside command or library"
+                           : "is for an objective of your own, and needs command or library");
+    }
+  }
+}
+
+Field option_field(std::string key, std::string option, std::string_view text) {
+  return {.path = std::move(option),
+          .key = std::move(key),
+          .kind = parse_number(text) ? Field::Kind::number : Field::Kind::text,
+          .spelling = std::string(trimmed(text))};
+}
+
+}  // namespace
+
+TuningProblem read_problem(const Field& table, const std::filesystem::path& folder) {
+  const bool is_users = table.find("command") != nullptr || table.find("library") != nullptr;
+  check_keys(table, is_users);
+  Problem problem;
+  if (!is_users) {
+    problem.bbob.functions = read_functions(
+        table.require("functions", "BBOB numbers, as in [20], or else command or library"));
+  }
+  problem.dimension = static_cast<int>(table.require("dimension", "the number of variables")
+                                           .whole(is_users ? 1 : bbob::kSmallestDimension,
+                                                  is_users ? kMostVariables : kLargestDimension));
+  problem.budget = read_budget(table, problem.dimension);
+  problem.name = is_users ? "objective" : 'f' + describe_numbers(problem.bbob.functions);
+  if (const Field* field = table.find("name"))
+    problem.name = field->line_of_text(kLongestProblemName);
+  if (const Field* field = table.find("instances")) problem.bbob.instances = read_instances(*field);
+  if (is_users)
+    problem.user = read_objective(table, problem.dimension, problem.bbob.instances, folder);
+  if (const Field* field = table.find("runs")) {
+    problem.runs = static_cast<int>(field->whole(1, kMostRunsPerCandidate));
+  }
+  if (const Field* field = table.find("targets")) {
+    const bool are_values = is_users && table.find("optimum") == nullptr;
+    problem.targets =
+        read_targets(*field, are_values ? std::optional(sign_of(problem)) : std::nullopt);
+  }
+  check_size(problem, table);
+  const std::optional<Problem> test =
+      problem.user ? read_objective_test(table, problem, *problem.user) : read_test(table, problem);
+  return {problem.name, std::make_shared<CmaCases>(problem),
+          test ? std::make_shared<CmaCases>(*test) : nullptr};
+}
+
+TuningProblem problem_from_options(const ProblemOptions& options) {
+  const Field table{.path = "the problem",
+                    .kind = Field::Kind::table,
+                    .children = {
+                        option_field("functions", "--function", options.functions),
+                        option_field("dimension", "--dimension", options.dimension),
+                        option_field("budget", "--budget", options.budget),
+                        option_field("instances", options.instances_option, options.instances),
+                        option_field("runs", "--runs", options.runs),
+                    }};
+  return read_problem(table);
+}
+
+}  // namespace cmatune

@@ -1,0 +1,152 @@
+#include "space/space.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include "space/configuration_file.hpp"
+
+namespace cmatune {
+namespace {
+
+/// Whether something can be true, and whether it can be false, somewhere in a space.
+struct Outcomes {
+  bool can_hold = false;
+  bool can_fail = false;
+};
+
+/// Enough of a domain's values to show whether it reaches into `other` and out of it.
+std::vector<Value> witnesses(const Domain& domain, const Domain& other) {
+  if (!domain.list.empty()) return domain.list;
+  std::vector<Value> values = other.list;
+  values.insert(values.end(), {domain.min, domain.max, other.min});
+  std::erase_if(values, [&](Value value) { return !domain.contains(value); });
+  return values;
+}
+
+/// Finds out which parameters can be active, each one once.
+class Activity {
+ public:
+  explicit Activity(const Space& space) : space_(space), known_(space.entries.size()) {}
+
+  Outcomes of(const Parameter& parameter) {
+    std::optional<Outcomes>& known = known_[parameter.index];
+    if (known) return *known;
+    Outcomes active{.can_hold = true};
+    for (const Domain& condition : space_.entries[parameter.index].when) {
+      const Outcomes met = of(condition);
+      active = {active.can_hold && met.can_hold, active.can_fail || met.can_fail};
+    }
+    for (const auto& [when, unless] : parameter.obstacles) {
+      Outcomes met = of(when);
+      if (unless) {
+        const Outcomes lifted = of(*unless);
+        met = {met.can_hold && lifted.can_fail, met.can_fail || lifted.can_hold};
+      }
+      active = {active.can_hold && met.can_fail, active.can_fail || met.can_hold};
+    }
+    known = active;
+    return active;
+  }
+
+ private:
+  Outcomes of(const Domain& condition) {
+    const Parameter& parent = *condition.parameter;
+    const Outcomes active = of(parent);
+    std::vector<Value> values;
+    if (active.can_hold) values = witnesses(space_.entries[parent.index].domain, condition);
+    if (active.can_fail) values.push_back(parent.default_value);
+    Outcomes met;
+    for (const Value value : values)
+      (condition.contains(value) ? met.can_hold : met.can_fail) = true;
+    return met;
+  }
+
+  const Space& space_;
+  std::vector<std::optional<Outcomes>> known_;
+};
+
+}  // namespace
+
+std::vector<Domain> SpaceEntry::conditions() const {
+  std::vector<Domain> all = when;
+  for (const Obstacle& obstacle : domain.parameter->obstacles) {
+    all.push_back(obstacle.when);
+    if (obstacle.unless) all.push_back(*obstacle.unless);
+  }
+  return all;
+}
+
+Space default_space(const Schema& schema) {
+  Space space;
+  for (const Parameter& parameter : schema.parameters) {
+    space.entries.push_back({{&parameter, {parameter.default_value}}});
+  }
+  return space;
+}
+
+bool is_active(const Space& space, const Parameter& parameter, const Configuration& configuration) {
+  return has_effect(parameter, configuration) &&
+         std::ranges::all_of(space.entries[parameter.index].when, [&](const Domain& condition) {
+           return condition.holds(configuration);
+         });
+}
+
+Configuration without_inactive(const Space& space, Configuration configuration) {
+  // Conditions form no circle, so each pass settles one more link of every chain.
+  const Configuration given = configuration;
+  for (bool changed = true; changed;) {
+    const Configuration before = configuration;
+    for (const SpaceEntry& entry : space.entries) {
+      const Parameter& parameter = *entry.domain.parameter;
+      const bool active = is_active(space, parameter, configuration);
+      parameter.set(configuration, active ? parameter.get(given) : std::nullopt);
+    }
+    changed = configuration != before;
+  }
+  return configuration;
+}
+
+bool can_be_active(const Space& space, const Parameter& parameter) {
+  return Activity(space).of(parameter).can_hold;
+}
+
+bool can_be_inactive(const Space& space, const Parameter& parameter) {
+  return Activity(space).of(parameter).can_fail;
+}
+
+std::vector<const Parameter*> tuned_parameters(const Space& space) {
+  std::vector<const Parameter*> tuned;
+  Activity activity(space);
+  for (const SpaceEntry& entry : space.entries) {
+    const Parameter* parameter = entry.domain.parameter;
+    if (entry.domain.levels() != 1 && activity.of(*parameter).can_hold) tuned.push_back(parameter);
+  }
+  return tuned;
+}
+
+std::string describe(const Domain& domain) {
+  if (domain.list.empty()) {
+    return fmt::format("{{ min = {}, max = {}{} }}", domain.min, domain.max,
+                       domain.log ? ", log = true" : "");
+  }
+  std::vector<std::string> values;
+  values.reserve(domain.list.size());
+  for (const Value value : domain.list) values.push_back(toml_value(*domain.parameter, value));
+  return values.size() == 1 ? values[0] : fmt::format("[{}]", fmt::join(values, ", "));
+}
+
+std::string describe(const SpaceEntry& entry) {
+  std::string domain = describe(entry.domain);
+  if (entry.when.empty()) return domain;
+  std::vector<std::string> conditions;
+  conditions.reserve(entry.when.size());
+  for (const Domain& condition : entry.when) {
+    conditions.push_back(fmt::format("{} = {}", condition.parameter->name, describe(condition)));
+  }
+  const std::string opening =
+      entry.domain.list.empty() ? domain.substr(0, domain.size() - 2) : "{ values = " + domain;
+  return fmt::format("{}, when = {{ {} }} }}", opening, fmt::join(conditions, ", "));
+}
+
+}  // namespace cmatune
