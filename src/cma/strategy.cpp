@@ -71,25 +71,25 @@ void set_matrix_rates(Rates<double>& rates, const Settings& settings, double d) 
   // A diagonal has fewer entries to learn (Ros and Hansen 2008).
   const double boost = settings.matrix == Matrix::separable ? (d + 2) / 3 : 1;
   if (is_one_plus_one(settings)) {
-    rates.c1 = settings.c1.value_or(boost * 2 / (d * d + 6));
-    rates.cc = settings.cc.value_or(2 / (d + 2));
+    rates.c_1 = settings.c1.value_or(boost * 2 / (d * d + 6));
+    rates.c_c = settings.cc.value_or(2 / (d + 2));
   } else {
-    rates.c1 = settings.c1.value_or(boost * 2 / (square(d + 1.3) + mu_eff));
-    rates.cmu = settings.cmu.value_or(boost * 2 * std::max(0.0, mu_eff - 2 + 1 / mu_eff) /
-                                      (square(d + 2) + mu_eff));
-    rates.cc = settings.cc.value_or((4 + mu_eff / d) / (d + 4 + 2 * mu_eff / d));
+    rates.c_1 = settings.c1.value_or(boost * 2 / (square(d + 1.3) + mu_eff));
+    rates.c_mu = settings.cmu.value_or(boost * 2 * std::max(0.0, mu_eff - 2 + 1 / mu_eff) /
+                                       (square(d + 2) + mu_eff));
+    rates.c_c = settings.cc.value_or((4 + mu_eff / d) / (d + 4 + 2 * mu_eff / d));
   }
-  rates.cmu = std::min(rates.cmu, 1 - rates.c1);
-  rates.pc_gain = std::sqrt(rates.cc * (2 - rates.cc) * mu_eff);
+  rates.c_mu = std::min(rates.c_mu, 1 - rates.c_1);
+  rates.p_c_gain = std::sqrt(rates.c_c * (2 - rates.c_c) * mu_eff);
 }
 
 /// Akimoto and Hansen (2020), for d degrees of freedom.
 void set_decoding_rates(Rates<double>& rates, const Settings& settings, double d) {
   const double mu_eff = rates.mu_eff;
-  const double c1 = 1 / (4 * scalar::pow(d + 1, 0.75) + mu_eff / 2);
+  const double c_1 = 1 / (4 * scalar::pow(d + 1, 0.75) + mu_eff / 2);
   const double samples = mu_eff + 1 / mu_eff - 2 + rates.lambda / (2 * (rates.lambda + 5));
-  rates.c1_diagonal = settings.decoding * c1;
-  rates.cmu_diagonal = settings.decoding * std::min(samples * c1, 1 - c1);
+  rates.c_1_diagonal = settings.decoding * c_1;
+  rates.c_mu_diagonal = settings.decoding * std::min(samples * c_1, 1 - c_1);
 }
 
 void set_step_rates(Rates<double>& rates, const Settings& settings, double d) {
@@ -124,14 +124,14 @@ void set_step_rates(Rates<double>& rates, const Settings& settings, double d) {
       break;
   }
   if (is_one_plus_one(settings)) set(1.0 / 12, 1 + d / 2);
-  rates.cs = settings.step_size == StepSize::csa ? rates.step_rate : path_rate;
-  rates.ps_gain = std::sqrt(rates.cs * (2 - rates.cs) * mu_eff);
+  rates.c_sigma = settings.step_size == StepSize::csa ? rates.step_rate : path_rate;
+  rates.p_sigma_gain = std::sqrt(rates.c_sigma * (2 - rates.c_sigma) * mu_eff);
 }
 
 void set_schedule(Rates<double>& rates, const Settings& settings, double d) {
   const double least = settings.step_size == StepSize::tpa ? 2 : 1;
   rates.sequential_cutoff = std::max(least, settings.pairwise ? 2 * rates.mu : rates.mu);
-  const double gap = std::floor(0.5 / (d * std::max(rates.c1 + rates.cmu, 1e-6)));
+  const double gap = std::floor(0.5 / (d * std::max(rates.c_1 + rates.c_mu, 1e-6)));
   // The other modules are defined by a factor that is always up to date.
   const bool lazy = !is_one_plus_one(settings) && settings.matrix == Matrix::full;
   rates.decomposition_gap = lazy ? std::max(1.0, gap) : 1;
@@ -172,11 +172,11 @@ Strategy make_strategy(const Settings& settings, double d, int discrete, int lam
   set_patience(rates, settings, d, discrete);
   set_discrete_rates(rates, settings, d);
 
-  const double room = 1 - rates.c1 - rates.cmu;
-  if (!negative.empty() && rates.cmu > 0 && room > 0) {
-    scale_to_sum(negative, -std::min({1 + rates.c1 / rates.cmu,
+  const double room = 1 - rates.c_1 - rates.c_mu;
+  if (!negative.empty() && rates.c_mu > 0 && room > 0) {
+    scale_to_sum(negative, -std::min({1 + rates.c_1 / rates.c_mu,
                                       1 + 2 * effective_size(negative) / (rates.mu_eff + 2),
-                                      room / (d * rates.cmu)}));
+                                      room / (d * rates.c_mu)}));
   } else {
     strategy.weights.resize(mu);
   }

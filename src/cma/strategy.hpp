@@ -1,6 +1,7 @@
 // What follows from the settings and the population size, and stays fixed until a restart.
 #pragma once
 
+#include <array>
 #include <map>
 #include <vector>
 
@@ -16,16 +17,16 @@ struct Rates {
   T mu;
   T mu_eff;
   T weighted;  ///< How many ranks have a weight: λ with the active update, else μ.
-  T c1;
-  T cmu;
-  T cc;
-  T c1_diagonal;  ///< Of diagonal decoding.
-  T cmu_diagonal;
-  T cs;         ///< Of the path p_σ.
-  T step_rate;  ///< Of the step-size rule; the same for CSA.
+  T c_1;
+  T c_mu;
+  T c_c;
+  T c_1_diagonal;  ///< Of diagonal decoding.
+  T c_mu_diagonal;
+  T c_sigma;
+  T step_rate;  ///< Of the step-size rule; c_σ for CSA.
   T damping;
-  T pc_gain;  ///< √(c_c(2 − c_c)μ_eff)
-  T ps_gain;  ///< √(c_σ(2 − c_σ)μ_eff)
+  T p_c_gain;      ///< √(c_c(2 − c_c)μ_eff)
+  T p_sigma_gain;  ///< √(c_σ(2 − c_σ)μ_eff)
   T sequential_cutoff;
   T decomposition_gap;
   T flat_rank;
@@ -36,6 +37,32 @@ struct Rates {
   T alpha;       ///< The margin.
   T least_step;  ///< In levels, under integer centering.
 };
+
+template <class T, class R = Rates<T>>
+constexpr std::array kEveryRate = {&R::lambda,
+                                   &R::mu,
+                                   &R::mu_eff,
+                                   &R::weighted,
+                                   &R::c_1,
+                                   &R::c_mu,
+                                   &R::c_c,
+                                   &R::c_1_diagonal,
+                                   &R::c_mu_diagonal,
+                                   &R::c_sigma,
+                                   &R::step_rate,
+                                   &R::damping,
+                                   &R::p_c_gain,
+                                   &R::p_sigma_gain,
+                                   &R::sequential_cutoff,
+                                   &R::decomposition_gap,
+                                   &R::flat_rank,
+                                   &R::flat_generations,
+                                   &R::stall_generations,
+                                   &R::stagnation_period,
+                                   &R::generation_limit,
+                                   &R::alpha,
+                                   &R::least_step};
+static_assert(kEveryRate<double>.size() * sizeof(double) == sizeof(Rates<double>));
 
 struct Strategy {
   Rates<double> rates;

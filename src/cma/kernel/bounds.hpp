@@ -6,7 +6,6 @@
 
 #include "cma/kernel/state.hpp"
 #include "cma/margin.hpp"
-#include "cma/region.hpp"
 #include "simd/lane_random.hpp"
 
 CMATUNE_BEFORE_KERNEL
@@ -21,48 +20,43 @@ constexpr double kRim = 0.03;
 
 /// Onto the box, widened by a `rim` and then by one level of each discrete coordinate.
 template <class Dim>
-HWY_INLINE void project(const Real* from, int rows, Dim d, const Coordinate* coordinates, Real* x,
-                        double rim = 0) {
-  Vector<Dim> lower;
-  Vector<Dim> upper;
-  for (int j = 0; j < d; ++j) {
-    const Coordinate& c = coordinates[j];
+HWY_INLINE void project(const State<Dim>& s, MatrixView from, MatrixRef to, double rim = 0) {
+  Vector<Dim> lower(s.d);
+  Vector<Dim> upper(s.d);
+  for (int j = 0; j < s.d; ++j) {
+    const Coordinate& c = s.region.coordinates[j];
     const double room =
         rim == 0 ? 0 : rim * 2 * kBound * c.unit + (c.levels > 0 ? spacing_of(c.levels) : 0);
     lower[j] = c.lower - room;
     upper[j] = c.upper + room;
   }
-  for (int i = 0; i < rows; ++i, from += d, x += d) {
-    for (int j = 0; j < d; ++j) x[j] = clamp(from[j], lower[j], upper[j]);
+  for (int i = 0; i < to.rows; ++i) {
+    for (int j = 0; j < to.columns; ++j) to[i][j] = clamp(from[i][j], lower[j], upper[j]);
   }
 }
 
-/// Sets `population.repaired`, before the repair. Tells whether there is any point to repair.
-template <class Dim>
-HWY_INLINE bool note_repairs(Population& population, Dim d, const Coordinate* coordinates) {
-  const Real* x = population.x.data();
-  const int rows = population.rows;
-  Real* const repaired = population.repaired.at_least(rows);
+/// Sets `marks` to 1 for the points outside and to 0 for the others. Tells whether there is any.
+HWY_INLINE bool mark_outside(MatrixView x, const Coordinate* coordinates, VectorRef marks) {
   Mask anywhere = no_lanes();
-  for (int i = 0; i < rows; ++i, x += d) {
+  for (int i = 0; i < x.rows; ++i) {
     Mask outside = no_lanes();
-    for (int j = 0; j < d; ++j) outside = outside | is_outside(x[j], coordinates[j]);
-    repaired[i] = where(outside, 1);
+    for (int j = 0; j < x.columns; ++j) outside = outside | is_outside(x[i][j], coordinates[j]);
+    marks[i] = where(outside, 1);
     anywhere = anywhere | outside;
   }
   return any(anywhere);
 }
 
 /// Which entries lie outside is unpredictable, so they are first marked without branching.
-template <class Dim, class Repair>
-HWY_INLINE void repair_each(Population& population, Dim d, const Coordinate* coordinates,
+template <class Repair>
+HWY_INLINE void repair_each(MatrixRef points, Real count, const Coordinate* coordinates,
                             Repair repair) {
-  Real* const x = population.x.data();
-  const int entries = population.rows * d;
-  const Real own_entries = population.count * static_cast<int>(d);
-  for (int first = 0; first < entries; first += 64) {
+  const VectorRef x = points.entries();
+  const int d = points.columns;
+  const Real own_entries = count * d;
+  for (int first = 0; first < x.size; first += 64) {
     std::uint64_t marks = 0;
-    const int last = std::min(first + 64, entries) - 1;
+    const int last = std::min(first + 64, x.size) - 1;
     for (int i = last, j = last % d; i >= first; --i, j = (j == 0 ? d : j) - 1) {
       marks = 2 * marks + static_cast<unsigned>(any(is_outside(x[i], coordinates[j])));
     }
@@ -80,17 +74,16 @@ HWY_INLINE void repair_each(Population& population, Dim d, const Coordinate* coo
 }
 
 template <class Dim>
-HWY_INLINE void correct_bounds(const Settings& settings, Population& population, Dim d,
-                               const Coordinate* coordinates, LaneRandom& random) {
-  if (withholds_negative_weights(settings)) {
-    population.any_repaired = note_repairs(population, d, coordinates);
-    if (!population.any_repaired) return;
+HWY_INLINE void correct_bounds(State<Dim>& s, MatrixRef points, LaneRandom& random) {
+  const Coordinate* const coordinates = s.region.coordinates.data();
+  if (withholds_negative_weights(s.settings) &&
+      !mark_outside(points, coordinates, s.population.repaired.vector(points.rows))) {
+    return;
   }
-  Real* const points = population.x.data();
-  const auto repair = [&](auto rule) { repair_each(population, d, coordinates, rule); };
-  switch (settings.bound_correction) {
-    case BoundCorrection::saturate:
-      return project(points, population.rows, d, coordinates, points);
+  const auto repair = [&](auto rule) {
+    repair_each({points.data, points.rows, s.d}, s.population.count, coordinates, rule);
+  };
+  switch (s.settings.bound_correction) {
     case BoundCorrection::uniform:
       return repair([&](Real, Mask outside, const Coordinate& c, double width) {
         return fma(random.uniform(outside), width, c.lower);
@@ -110,50 +103,14 @@ HWY_INLINE void correct_bounds(const Settings& settings, Population& population,
         return abs(fnma(round(from_bottom * (0.5 / width)), 2 * width, from_bottom)) + c.lower;
       });
     case BoundCorrection::project:
-      project(points, population.rows, d, coordinates,
-              population.drawn.at_least(population.rows * d), kRim);
-      return project(points, population.rows, d, coordinates, points);
+      project(s, points, s.population.drawn.matrix(points.rows, s.d), kRim);
+      [[fallthrough]];
+    case BoundCorrection::saturate:
+      return project(s, points, points);
     case BoundCorrection::none:
       return;
   }
 }
-
-/// Under `project`, points beyond a bound are all alike, and nothing would draw back a mean that
-/// has left the box. So it stays so near that one point in ten falls inside, in some coordinate.
-template <class Dim>
-class MeanLimits {
- public:
-  HWY_INLINE MeanLimits(const Distribution<Dim>& now, const Coordinate* coordinates) {
-    Real outside = 0;
-    for (int j = 0; j < now.d; ++j) outside += where(is_outside(now.mean[j], coordinates[j]), 1);
-    const Real deviations = -normal_quantile(0.1 / max(outside, 1));
-    for (int j = 0; j < now.d; ++j) {
-      const Coordinate& c = coordinates[j];
-      // A discrete coordinate's points are alike from its outermost threshold on.
-      const double alike_inside = c.levels > 0 ? spacing_of(c.levels) / 2 : 0;
-      const Real reach = max(deviations * now.deviation(j) - alike_inside, 0);
-      lowest_[j] = c.lower - reach;
-      highest_[j] = c.upper + reach;
-    }
-  }
-
-  /// Cuts Δ, since the paths would take a step that the mean does not make for a reason to grow σ.
-  HWY_INLINE void cut(const Distribution<Dim>& now, Real* step) const {
-    for (int j = 0; j < now.d; ++j) {
-      const Real inverse_reach = 1 / (now.sigma * now.scale[j]);
-      step[j] = clamp(step[j], min((lowest_[j] - now.mean[j]) * inverse_reach, 0),
-                      max((highest_[j] - now.mean[j]) * inverse_reach, 0));
-    }
-  }
-
-  HWY_INLINE void enforce(Distribution<Dim>& now) const {
-    for (int j = 0; j < now.d; ++j) now.mean[j] = clamp(now.mean[j], lowest_[j], highest_[j]);
-  }
-
- private:
-  Vector<Dim> lowest_;
-  Vector<Dim> highest_;
-};
 
 }  // namespace cmatune::CMATUNE_KERNEL
 CMATUNE_AFTER_KERNEL

@@ -1,4 +1,4 @@
-// The modules that reshape a generation's normal vectors z, stored as [vector][coordinate].
+// The modules that reshape a generation's normal vectors, the rows of z.
 #pragma once
 
 #include <algorithm>
@@ -11,66 +11,57 @@ namespace cmatune::CMATUNE_KERNEL {
 
 /// Gram–Schmidt within each block of d vectors; each keeps its length (Wang et al. 2014).
 template <class Dim>
-HWY_INLINE void make_orthogonal(Real* z, int rows, Dim d) {
+HWY_INLINE void make_orthogonal(MatrixRef z, Dim d) {
   // Room for a whole group of dot products, or GCC 15 warns of code that is never reached.
   using Products = Real[std::max(Dim::kCapacity, 4)];
   Products inverse_squares;
-  for (int block = 0; block < rows; block += d) {
-    Real* const first = z + block * d;
+  for (int first = 0; first < z.rows; first += d) {
+    const MatrixRef block = z.from(first);
 #pragma GCC unroll 2
-    for (int i = 0, size = d; i < size; ++i) {
-      if (block + i == rows) break;
-      Real* const v = first + i * d;
-      const Real square = squared_norm(v, d);
+    for (int i = 0; i < z.columns; ++i) {
+      if (i == block.rows) break;
+      const VectorRef v = block[i];
+      const Real square = squared_norm(v);
       if (i + 1 < d) inverse_squares[i] = 1 / square;
       if (i == 0) continue;
+      const MatrixView earlier = block.first(i);
       Products along;
-      for_each_dot(
-          v, d, 1, i, [&](int k) { return first + k * d; },
-          [&](int k, Real product) { along[k] = product * inverse_squares[k]; });
-      for_each_dot(
-          along, i, d, d, [&](int j) { return first + j; },
-          [&](int j, Real projection) { v[j] -= projection; });
-      const Real stretch = sqrt(square / squared_norm(v, d));
-      for (int j = 0; j < d; ++j) v[j] *= stretch;
+      multiply(earlier, v, [&](int k, Real product) { along[k] = product * inverse_squares[k]; });
+      multiply(earlier.transposed(), {along, i}, [&](int j, Real shadow) { v[j] -= shadow; });
+      v *= sqrt(square / squared_norm(v));
     }
   }
 }
 
-/// Makes the coordinates orthonormal over the lane's `count` vectors, at least d of them, and
-/// multiplies each vector by its former length. `scratch` holds 2·rows entries.
+/// Makes the columns orthonormal over the lane's `count` vectors, at least d of them, and
+/// multiplies each vector by its former length.
 template <class Dim>
-HWY_INLINE void whiten_population(Real* z, Real count, int rows, Dim d, Real* scratch) {
-  Real* const lengths = scratch;
-  Real* const column = scratch + rows;
-  for (int i = 0; i < rows; ++i) {
-    set_all(z + i * d, d, 0, count <= i);
-    lengths[i] = sqrt(squared_norm(z + i * d, d));
+HWY_INLINE void whiten_population(MatrixRef z, Real count, Dim d, Buffer& scratch) {
+  const MatrixRef room = scratch.matrix(2, z.rows);
+  const VectorRef lengths = room[0];
+  const VectorRef column = room[1];
+  for (int i = 0; i < z.rows; ++i) {
+    fill(z[i], 0, count <= i);
+    lengths[i] = sqrt(squared_norm(z[i]));
   }
   for (int j = 0; j < d; ++j) {
-    for (int i = 0; i < rows; ++i) column[i] = z[i * d + j];
-    const Real inverse_length = 1 / sqrt(squared_norm(column, rows));
-    for (int i = 0; i < rows; ++i) z[i * d + j] = (column[i] *= inverse_length) * lengths[i];
-    Vector<Dim> along;
-    for_each_dot(
-        column, rows, d, d - j - 1, [&](int k) { return z + j + 1 + k; },
-        [&](int k, Real product) { along[j + 1 + k] = product; });
-    for (int i = 0; i < rows; ++i) {
-      for (int k = j + 1; k < d; ++k) z[i * d + k] = fnma(along[k], column[i], z[i * d + k]);
-    }
+    copy(z.column(j), column);
+    const Real inverse_length = 1 / sqrt(squared_norm(column));
+    for (int i = 0; i < z.rows; ++i) z[i][j] = (column[i] *= inverse_length) * lengths[i];
+    const MatrixRef later = z.columns_from(j + 1);
+    Vector<Dim> along(d);
+    multiply(later.transposed(), column, [&](int k, Real product) { along[k] = product; });
+    for (int i = 0; i < z.rows; ++i)
+      subtract_multiple(later[i], column[i], {&along[0], later.columns});
   }
 }
 
-/// Threshold convergence (Piad-Morffis et al. 2015): a vector shorter than T is mirrored at it.
-template <class Dim>
-HWY_INLINE void stretch_short(Real* z, int rows, Dim d, Real budget_share_left) {
-  const Real twice_threshold =
-      2 * std::sqrt(static_cast<double>(d)) * pow(budget_share_left, 0.995);
-  for (int i = 0; i < rows; ++i) {
-    Real* const v = z + i * d;
-    const Real stretch = max(twice_threshold / sqrt(squared_norm(v, d)) - 1, 1);
-    for (int j = 0; j < d; ++j) v[j] *= stretch;
-  }
+/// Threshold convergence (Piad-Morffis et al. 2015): a vector shorter than
+/// T = √d·(share of the budget left)^γ is mirrored at T.
+HWY_INLINE void stretch_short(MatrixRef z, Real budget_share_left) {
+  constexpr double kGamma = 0.995;
+  const Real twice_t = 2 * std::sqrt(z.columns) * pow(budget_share_left, kGamma);
+  for (int i = 0; i < z.rows; ++i) z[i] *= max(twice_t / sqrt(squared_norm(z[i])) - 1, 1);
 }
 
 }  // namespace cmatune::CMATUNE_KERNEL

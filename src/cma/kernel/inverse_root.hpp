@@ -46,42 +46,36 @@ constexpr Pole kInverseRootPoles[] = {
 template <class Dim>
 class InverseRoot {
  public:
-  explicit InverseRoot(Dim d) : d_(d) {
-    reflectors_.at_least(row_start(d));
-    sweeps_.at_least(2 * kPolesTogether * d);
-    reset(all_lanes());
-  }
+  explicit InverseRoot(Dim d) : d_(d) {}
 
   /// To C = I.
   void reset(Mask mask) {
-    set_all(reflectors_.data(), row_start(d_), 0, mask);
-    set_all(gains_, d_, 0, mask);
-    set_all(diagonal_, d_, 1, mask);
-    set_all(off_diagonal_, d_, 0, mask);
+    fill(reflectors().entries(), 0, mask);
+    fill(gains_, 0, mask);
+    fill(diagonal_, 1, mask);
+    fill(off_diagonal_, 0, mask);
     root_of_scale_ = select(mask, 1, root_of_scale_);
   }
 
   /// Tells where C is positive definite and its condition number within the limit.
-  Mask decompose(const Real* covariance) {
-    const int d = d_;
+  Mask decompose(TriangleView c) {
+    const TriangleRef a = reflectors();
     Real trace = 0;
-    for (int j = 0; j < d; ++j) trace += covariance[diagonal_at(j)];
+    for (int j = 0; j < a.rows; ++j) trace += c[j][j];
     const Real scale = 1 / trace;
     root_of_scale_ = sqrt(scale);
-    Real* const a = reflectors_.data();
-    for (int i = 0; i < row_start(d); ++i) a[i] = covariance[i] * scale;
-    for (int row = d - 1; row >= 2; --row) reflect(a, row);
-    for (int j = 0; j < d; ++j) diagonal_[j] = a[diagonal_at(j)];
-    off_diagonal_[1] = a[row_start(1)];
+    for (int i = 0; i < a.entries().size; ++i) a.entries()[i] = c.entries()[i] * scale;
+    for (int row = a.rows - 1; row >= 2; --row) reflect(a, row);
+    for (int j = 0; j < a.rows; ++j) diagonal_[j] = a[j][j];
+    off_diagonal_[1] = a[1][0];
     return well_conditioned();
   }
 
   /// v ← C^−½·v
-  void apply(Real* v) {
+  void apply(Vector<Dim>& v) {
     const int d = d_;
     for (int row = d - 1; row >= 2; --row) apply_reflector(row, v);
-    Vector<Dim> sum;
-    for (int j = 0; j < d; ++j) sum[j] = 0;
+    Vector<Dim> sum(d_, 0);
     for (std::size_t first = 0; first < std::size(kInverseRootPoles); first += kPolesTogether) {
       add_shifted_inverses(kInverseRootPoles + first, v, sum);
     }
@@ -91,32 +85,35 @@ class InverseRoot {
 
  private:
   static constexpr int kPolesTogether = 6;
+  static constexpr double kLeastDivisor = 1e-290;
+
+  HWY_INLINE TriangleRef reflectors() { return {reflectors_.data(), d_}; }
 
   /// One Householder step: clears the row left of its subdiagonal and leaves the reflector there.
-  HWY_INLINE void reflect(Real* a, int row) {
-    Real* const v = a + row_start(row);
-    const Real squared = squared_norm(v, row);
+  HWY_INLINE void reflect(TriangleRef a, int row) {
+    const VectorRef v = a[row].first(row);
+    const Real squared = squared_norm(v);
     const Real last = v[row - 1];
     const Real length = select(last < 0, sqrt(squared), -sqrt(squared));
     const Real half_square = fnma(last, length, squared);
-    const Real gain = where(half_square > 1e-290, 1 / half_square);
+    const Real gain = where(half_square > kLeastDivisor, 1 / half_square);
     v[row - 1] = last - length;
     off_diagonal_[row] = length;
     gains_[row] = gain;
 
-    Vector<Dim> q;
-    symmetric_product(a, v, row, q);
-    const Real along = 0.5 * gain * dot(v, q, row);
+    Vector<Dim> q(d_);
+    symmetric_product(a.first(row), v, q);
+    const Real along = 0.5 * gain * dot(v, q);
     for (int j = 0; j < row; ++j) q[j] = gain * fnma(along, v[j], q[j]);
-    subtract_symmetric(a, v, q, row);
+    subtract_symmetric(a.first(row), v, q);
   }
 
-  /// q = A·v for the leading n rows of A. Two rows at a time share their loads and stores of q.
-  static HWY_INLINE void symmetric_product(const Real* a, const Real* v, int n, Real* q) {
-    if (n % 2 == 1) q[0] = a[0] * v[0];
-    for (int j = n % 2; j < n; j += 2) {
-      const Real* const upper = a + row_start(j);
-      const Real* const lower = a + row_start(j + 1);
+  /// q = A·v. Two rows at a time share their loads and stores of q.
+  static HWY_INLINE void symmetric_product(TriangleView a, VectorView v, VectorRef q) {
+    if (a.rows % 2 == 1) q[0] = a[0][0] * v[0];
+    for (int j = a.rows % 2; j < a.rows; j += 2) {
+      const VectorView upper = a[j];
+      const VectorView lower = a[j + 1];
       const Real v_upper = v[j];
       const Real v_lower = v[j + 1];
       Real q_upper = fma(upper[j], v_upper, lower[j] * v_lower);
@@ -131,44 +128,40 @@ class InverseRoot {
     }
   }
 
-  /// A ← A − v·qᵀ − q·vᵀ for the leading n rows of A.
-  static HWY_INLINE void subtract_symmetric(Real* a, const Real* v, const Real* q, int n) {
-    for (int j = 0; j < n; ++j) {
-      Real* const entries = a + row_start(j);
+  /// A ← A − v·qᵀ − q·vᵀ
+  static HWY_INLINE void subtract_symmetric(TriangleRef a, VectorView v, VectorView q) {
+    for (int j = 0; j < a.rows; ++j) {
       const Real vj = v[j];
       const Real qj = q[j];
-      for (int k = 0; k <= j; ++k) entries[k] = fnma(vj, q[k], fnma(qj, v[k], entries[k]));
+      for (int k = 0; k <= j; ++k) a[j][k] = fnma(vj, q[k], fnma(qj, v[k], a[j][k]));
     }
   }
 
-  HWY_INLINE void apply_reflector(int row, Real* u) const {
-    const Real* const v = reflectors_.data() + row_start(row);
-    const Real along = gains_[row] * dot(v, u, row);
-    for (int k = 0; k < row; ++k) u[k] = fnma(along, v[k], u[k]);
+  HWY_INLINE void apply_reflector(int row, VectorRef u) {
+    const VectorView v = reflectors()[row].first(row);
+    subtract_multiple(u, gains_[row] * dot(v, u), v);
   }
 
   /// sum += Σ weight·(T + shift)⁻¹·u by the Thomas algorithm, interleaved to hide the divisions.
-  HWY_INLINE void add_shifted_inverses(const Pole* poles, const Real* u, Real* sum) {
+  HWY_INLINE void add_shifted_inverses(const Pole* poles, VectorView u, VectorRef sum) {
     const int d = d_;
-    Real* sweep = sweeps_.data();
+    const MatrixRef sweeps{sweeps_.data(), d, 2 * kPolesTogether};
     Real inverse_pivot[kPolesTogether];
     Real x[kPolesTogether];
     for (int p = 0; p < kPolesTogether; ++p) inverse_pivot[p] = x[p] = 0;
     for (int j = 0; j < d; ++j) {
       const Real off = off_diagonal_[j];
       for (int p = 0; p < kPolesTogether; ++p) {
-        inverse_pivot[p] = 1 / fnma(off * off, inverse_pivot[p], diagonal_[j] + poles[p].shift);
-        x[p] = fnma(off, x[p], u[j]) * inverse_pivot[p];
-        *sweep++ = inverse_pivot[p];
-        *sweep++ = x[p];
+        sweeps[j][2 * p] = inverse_pivot[p] =
+            1 / fnma(off * off, inverse_pivot[p], diagonal_[j] + poles[p].shift);
+        sweeps[j][2 * p + 1] = x[p] = fnma(off, x[p], u[j]) * inverse_pivot[p];
       }
     }
     for (int j = d - 1; j >= 0; --j) {
       const Real off = j + 1 < d ? off_diagonal_[j + 1] : 0;
-      sweep -= 2 * kPolesTogether;
       Real total = sum[j];
       for (int p = 0; p < kPolesTogether; ++p) {
-        x[p] = fnma(off * sweep[2 * p], x[p], sweep[2 * p + 1]);
+        x[p] = fnma(off * sweeps[j][2 * p], x[p], sweeps[j][2 * p + 1]);
         total = fma(x[p], poles[p].weight, total);
       }
       sum[j] = total;
@@ -200,12 +193,12 @@ class InverseRoot {
   }
 
   Dim d_;
-  RealArray reflectors_;
-  RealArray sweeps_;
+  RealArray reflectors_ = RealArray(triangle_size(d_));
+  RealArray sweeps_ = RealArray(2 * kPolesTogether * d_);
   Real root_of_scale_ = 1;
-  Vector<Dim> gains_{};
-  Vector<Dim> diagonal_{};
-  Vector<Dim> off_diagonal_{};  ///< Entry j lies between rows j − 1 and j.
+  Vector<Dim> gains_{d_, 0};
+  Vector<Dim> diagonal_{d_, 1};
+  Vector<Dim> off_diagonal_{d_, 0};  ///< Entry j lies between rows j − 1 and j.
 };
 
 }  // namespace cmatune::CMATUNE_KERNEL

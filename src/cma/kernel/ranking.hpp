@@ -10,44 +10,45 @@ namespace cmatune::CMATUNE_KERNEL {
 
 /// The exact, stable order of a pool of values.
 ///
-/// A key is a value's distance from the best, with the point's number in its lowest bits, so that
-/// an exchange is just a min and a max. Where those bits were needed to tell two values apart,
-/// which is rare, the lane is put right afterwards.
+/// A key is a value's distance from the best, with the point's number and a mark in its lowest
+/// bits, so that an exchange is just a min and a max. Where those bits were needed to tell two
+/// values apart, which is rare, the lane is put right afterwards.
 class Ranking {
  public:
   /// `values` may hold +∞, and NaN for padding, which sorts last. `count` is how many are not
-  /// padding. The order is exact for the first `wanted` ranks.
-  HWY_INLINE void rank(const Real* values, int rows, Real count, int wanted) {
+  /// padding. The order is exact for the first `wanted` ranks. `marks` are 1 or 0, or empty.
+  HWY_INLINE void rank(VectorView values, VectorView marks, Real count, int wanted) {
     constexpr double kWorst = 0x1p1000;
-    const int padded = whole_sort_blocks(rows);
-    number_mask_ = std::bit_ceil(static_cast<std::uint64_t>(padded)) - 1;
+    const int padded = whole_sort_blocks(values.size);
+    number_mask_ = 2 * (std::bit_ceil(static_cast<std::uint64_t>(padded)) - 1);
     // Without the sign too, which a distance of −0 has.
-    const Bits value_mask = ~number_mask_ & (~std::uint64_t{0} >> 1);
-    Real* const keys = keys_.at_least(padded);
+    const Bits value_mask = ~(number_mask_ | kMark) & (~std::uint64_t{0} >> 1);
+    const VectorRef keys = keys_.vector(padded);
 
-    const Real best = best_of(values, rows);
+    const Real best = best_of(values);
     const Real base = where(best < kInfinity, best);
     Real ties = 0;
     Mask exact = all_lanes();
     // The extra exponent step keeps keys normal, even if a user's library has turned denormals off.
     Bits number = std::uint64_t{1} << 52;
-    for (int i = 0; i < rows; ++i, number = number + 1) {
+    for (int i = 0; i < values.size; ++i, number = number + 2) {
       const Real value = values[i];
       const Bits distance = as_bits(min(min(kWorst, value - base), 2 * kWorst)) & value_mask;
       const Real restored = as_real(distance) + base;
       exact = exact & !((restored < value) | (restored > value));
       ties += where(equal(value, best), 1);
-      keys[i] = as_real(distance + number);
+      const Bits key = distance + number;
+      keys[i] = as_real(marks.size > 0 ? select(marks[i] > 0, key + kMark, key) : key);
     }
-    for (int i = rows; i < padded; ++i) keys[i] = kInfinity;
-    sort_lanes(keys, padded);
+    for (int i = values.size; i < padded; ++i) keys[i] = kInfinity;
+    sort_lanes(keys.data, padded);
     best_ = best;
     ties_ = ties;
 
     Mask close = no_lanes();
     Real previous = as_real(as_bits(keys[0]) & value_mask);
     Real rank = 1;
-    for (int i = 1; i <= wanted && i < rows; ++i, rank += 1) {
+    for (int i = 1; i <= wanted && i < values.size; ++i, rank += 1) {
       const Real distance = as_real(as_bits(keys[i]) & value_mask);
       close = close | (equal(distance, previous) & (rank < count));
       previous = distance;
@@ -63,29 +64,31 @@ class Ranking {
     }
   }
 
-  /// Copies the first `ranks` rows of `from`, each `width` entries long, in sorted order.
-  template <class Width>
-  HWY_INLINE void gather(const Real* from, Width width, int ranks, Real* to) const {
+  /// Fills `to` with the best rows of `from`, in order.
+  HWY_INLINE void gather(MatrixView from, MatrixRef to) const {
     const auto* keys = reinterpret_cast<const std::uint64_t*>(keys_.data());
     const std::uint64_t number_mask = number_mask_;
-    for (int rank = 0; rank < ranks; ++rank, keys += kLanes, to += width) {
+    for (int rank = 0; rank < to.rows; ++rank, keys += kLanes) {
 #pragma GCC unroll 8
       for (int lane = 0; lane < kLanes; ++lane) {
-        const Real* const row = from + (keys[lane] & number_mask) * width;
-        for (int j = 0; j < width; ++j) at(to[j], lane) = at(row[j], lane);
+        const Real* const row = from.data + (keys[lane] & number_mask) / 2 * to.columns;
+        for (int j = 0; j < to.columns; ++j) at(to[rank][j], lane) = at(row[j], lane);
       }
     }
   }
 
+  HWY_INLINE Mask is_marked(int rank) const { return has_bit(as_bits(keys_[rank]), kMark); }
   [[nodiscard]] HWY_INLINE Real best() const { return best_; }
   /// How many values equal the best.
   [[nodiscard]] HWY_INLINE Real ties() const { return ties_; }
 
  private:
-  static HWY_INLINE Real best_of(const Real* values, int rows) {
-    Real even = min(values[rows - 1], kInfinity);
+  static constexpr std::uint64_t kMark = 1;
+
+  static HWY_INLINE Real best_of(VectorView values) {
+    Real even = min(values[values.size - 1], kInfinity);
     Real odd = even;
-    for (int i = 0; i + 1 < rows; i += 2) {
+    for (int i = 0; i + 1 < values.size; i += 2) {
       even = min(values[i], even);
       odd = min(values[i + 1], odd);
     }
@@ -93,9 +96,9 @@ class Ranking {
   }
 
   /// An insertion sort by the true values. Equal values have equal distances, so they are in order.
-  HWY_NOINLINE void finish_order(const Real* values, int count, int lane) {
+  HWY_NOINLINE void finish_order(VectorView values, int count, int lane) {
     auto* const keys = reinterpret_cast<std::uint64_t*>(keys_.data()) + lane;
-    const auto value_of = [&](std::uint64_t key) { return at(values[key & number_mask_], lane); };
+    const auto value_of = [&](auto key) { return at(values[(key & number_mask_) / 2], lane); };
     for (int i = 1; i < count; ++i) {
       const std::uint64_t key = keys[i * kLanes];
       int place = i;
@@ -108,7 +111,7 @@ class Ranking {
 
   Real best_ = 0;
   Real ties_ = 0;
-  RealArray keys_;
+  Buffer keys_;
   std::uint64_t number_mask_ = 0;
 };
 

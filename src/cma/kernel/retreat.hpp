@@ -11,42 +11,41 @@ namespace cmatune::CMATUNE_KERNEL {
 template <class Dim>
 class Retreat {
  public:
-  /// `start_value` is that of the mean, or +∞. With `holds`, the mean stays until it is matched.
-  HWY_INLINE void start(Mask mask, const Distribution<Dim>& distribution, double start_value,
-                        bool holds) {
-    for (int j = 0; j < distribution.d; ++j) {
-      best_point_[j] = select(mask, distribution.mean[j], best_point_[j]);
-    }
+  explicit Retreat(Dim d) : best_point_(d, 0) {}
+
+  /// `start_value` is that of the mean, or +∞.
+  HWY_INLINE void start(const State<Dim>& s, Mask mask, double start_value) {
+    // The mean stays until its value is matched, unless a step was given to say how far to look.
+    const bool holds = s.settings.retreat && s.region.step.empty();
+    copy(s.mean, best_point_, mask);
     best_value_ = select(mask, start_value, best_value_);
     to_match_ = select(mask, holds ? min(start_value, kLargest) : kLargest, to_match_);
     in_a_row_ = where(!mask, in_a_row_);
   }
 
-  /// `best_point` is the generation's. Tells where to retreat.
-  HWY_INLINE Mask observe(Real best_value, const Real* best_point, Dim d) {
-    const Mask improved = best_value < best_value_;
-    for (int j = 0; j < d; ++j) best_point_[j] = select(improved, best_point[j], best_point_[j]);
-    best_value_ = min(best_value, best_value_);
-    const Mask retreats = (best_value > to_match_) & is_finite(best_value_);
-    to_match_ = select(retreats, to_match_, kLargest);
-    in_a_row_ = where(retreats, in_a_row_ + 1);
-    return retreats;
-  }
+  /// `best_point` is the generation's, and `sigma` what it was drawn with. Tells where it retreats.
+  HWY_NOINLINE Mask follow(State<Dim>& s, VectorView best_point, Real sigma) {
+    const Real best = s.selection.best;
+    copy(best_point, best_point_, best < best_value_);
+    best_value_ = min(best, best_value_);
+    const Mask lost = (best > to_match_) & is_finite(best_value_);
+    to_match_ = select(lost, to_match_, kLargest);
+    in_a_row_ = where(lost, in_a_row_ + 1);
 
-  /// `sigma` is the one that the generation was drawn with. It is halved, and shrinks ever faster,
-  /// so that a box that is too wide by many orders of magnitude costs few generations.
-  HWY_INLINE void apply(Mask mask, Real sigma, Distribution<Dim>& distribution) const {
-    for (int j = 0; j < distribution.d; ++j) {
-      distribution.mean[j] = select(mask, best_point_[j], distribution.mean[j]);
-    }
-    const Real factor = exp(-std::numbers::ln2 * min(fma(in_a_row_, 0.25, 0.75), 16));
-    distribution.sigma = select(mask, sigma * factor, distribution.sigma);
+    const Mask retreats = s.running() & lost;
+    copy(best_point_, s.mean, retreats);
+    fill(s.p_c, 0, retreats);
+    // Ever more, so that a box that is too wide by many orders of magnitude costs few generations.
+    const Real halvings = min(fma(in_a_row_, 0.25, 0.75), kMostHalvings);
+    s.sigma = select(retreats, sigma * exp(-std::numbers::ln2 * halvings), s.sigma);
+    return retreats;
   }
 
  private:
   static constexpr double kLargest = std::numeric_limits<double>::max();
+  static constexpr double kMostHalvings = 16;
 
-  Vector<Dim> best_point_{};
+  Vector<Dim> best_point_;
   Real best_value_ = kInfinity;
   Real to_match_ = kLargest;
   Real in_a_row_ = 0;

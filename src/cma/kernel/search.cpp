@@ -14,6 +14,8 @@ namespace {
 
 static_assert(kLanes == 1);
 
+std::vector<double> numbers(VectorView v) { return {lanes(v.data), lanes(v.data + v.size)}; }
+
 class OneLaneSearch final : public Search {
  public:
   explicit OneLaneSearch(const SearchSpec& spec)
@@ -52,16 +54,13 @@ class OneLaneSearch final : public Search {
 
   [[nodiscard]] SearchDistribution distribution() const override {
     const auto& now = cma_.distribution();
-    return {{lanes(now.mean), lanes(now.mean) + d_},
-            at(now.sigma, 0),
-            full_covariance(now, 0),
-            {lanes(now.scale), lanes(now.scale) + d_}};
+    return {numbers(now.mean), at(now.sigma, 0), full_covariance(now, 0), numbers(now.scale)};
   }
 
   [[nodiscard]] std::vector<double> centre() const override {
-    Vector<Dimension<0>> inside;
-    project(cma_.distribution().mean, 1, Dimension<0>{d_}, spec_.region.coordinates.data(), inside);
-    return {lanes(inside), lanes(inside) + d_};
+    Vector inside = cma_.distribution().mean;
+    project(cma_.distribution(), inside.as_row(), inside.as_row());
+    return numbers(inside);
   }
 
   [[nodiscard]] int restarts() const override { return plan_.segment().restarts; }

@@ -1,11 +1,7 @@
 #pragma once
 
-#include <algorithm>
-#include <type_traits>
-
-#include "cma/kernel/centering.hpp"
+#include "cma/kernel/integers.hpp"
 #include "cma/kernel/ranking.hpp"
-#include "cma/kernel/state.hpp"
 
 CMATUNE_BEFORE_KERNEL
 namespace cmatune::CMATUNE_KERNEL {
@@ -15,137 +11,117 @@ template <class Dim>
 class Selector {
  public:
   HWY_INLINE void start(int lane, const std::vector<double>& weights) {
-    const int count = static_cast<int>(weights.size());
-    double* const column = lanes(weights_.at_least(count)) + lane;
-    for (int rank = 0; rank < count; ++rank) column[rank * kLanes] = weights[rank];
+    const VectorRef w = weights_.vector(static_cast<int>(weights.size()));
+    for (int i = 0; i < w.size; ++i) at(w[i], lane) = weights[i];
     elite_count_ = where(!only_lane(lane), elite_count_);
   }
 
-  HWY_INLINE void select_from(const Settings& settings, const Region& region,
-                              Population& population, const Distribution<Dim>& distribution,
-                              const Rates<Real>& rates, Selection<Dim>& selection) {
-    const Dim d = distribution.d;
+  HWY_INLINE void select_parents(State<Dim>& s) {
+    const Settings& settings = s.settings;
+    Population& population = s.population;
     const int offspring = population.rows;
-    const int elite_rows = settings.elitist ? largest(elite_count_) : 0;
-    const int rows = offspring + elite_rows;
+    const int rows = offspring + (settings.elitist ? largest(elite_count_) : 0);
+    const bool withholds = withholds_negative_weights(settings);
+    const VectorRef repaired = population.repaired.vector(withholds ? rows : 0);
+    VectorRef values = population.values.vector(rows);
     Real count = population.count;
-    Real* values = population.values.at_least(rows);
     Real losers = 0;
     if (settings.pairwise) {
-      values = split_pairs(values, offspring, rows);
+      values = {split_pairs(s.values(), rows), rows};
       count = floor(fma(count, 0.5, 0.5));
       if (settings.active) losers = population.count - count;
     }
-    if (settings.elitist) {
-      for (int i = 0; i < elite_rows; ++i) {
-        values[offspring + i] = select(elite_count_ > i, sorted_values_.data()[i], kPadding);
-      }
-      count += elite_count_;
+    for (int i = 0; i < rows - offspring; ++i) {
+      values[offspring + i] = select(elite_count_ > i, ranked_values_[i], kPadding);
+      if (withholds) repaired[offspring + i] = where(ranking_.is_marked(i), 1);
     }
+    if (settings.elitist) count += elite_count_;
 
-    const Real weighted = min(rates.weighted, count + losers);
-    const int ranks = selection.rows = largest(weighted);
-    ranking_.rank(values, rows, count, ranks);
+    const Real weighted = min(s.rates.weighted, count + losers);
+    const int ranks = s.selection.rows = largest(weighted);
+    ranking_.rank(values, repaired, count, ranks);
     if (settings.pairwise && settings.active) {
-      loser_ranking_.rank(losers_.data(), rows, losers, ranks);
+      loser_ranking_.rank(losers_.vector(rows), repaired, losers, ranks);
       ranking_.append(loser_ranking_, count, losers);
     }
-    // The first rows of what was sorted last time belong to the elites.
-    const auto sort = [&](RealArray& of_offspring, auto width, RealArray& sorted) {
-      Real* const pool = of_offspring.at_least(rows * width);
-      std::copy_n(sorted.data(), elite_rows * width, pool + offspring * width);
-      ranking_.gather(pool, width, ranks, sorted.at_least(ranks * width));
-    };
     const bool projects = settings.bound_correction == BoundCorrection::project;
-    sort(projects ? population.drawn : population.x, d, sorted_x_);
+    Buffer& points = projects ? population.drawn : population.x;
+    const MatrixRef x = sort(s, points.matrix(rows, s.d), ranked_x_);
     if (settings.step_size == StepSize::prior_xnes) {
-      sort(population.log_sigma, kOne, selection.log_sigma);
+      sort(s, population.log_sigma.matrix(rows, 1), s.selection.log_sigma);
     }
-    const bool withholds =
-        withholds_negative_weights(settings) && (population.any_repaired || settings.elitist);
-    if (withholds) sort(population.repaired, kOne, sorted_repaired_);
     if (settings.elitist) {
-      elite_count_ = min(rates.mu, count);
+      elite_count_ = min(s.rates.mu, count);
       const int parents = settings.active ? largest(elite_count_) : ranks;
-      ranking_.gather(values, kOne, parents, sorted_values_.at_least(parents));
+      ranking_.gather({values.data, rows, 1}, ranked_values_.matrix(parents, 1));
     }
-    selection.best = ranking_.best();
-    selection.ties = ranking_.ties();
-    if (settings.integers == Integers::centering) {
-      centre_parents(distribution, region, min(rates.mu, count), sorted_x_.data());
-    }
-    weigh_steps(distribution, weighted, withholds ? sorted_repaired_.data() : nullptr, selection);
-  }
-
-  /// Keeps the elites' own step sizes in line with a σ whose logarithm has fallen by `change`.
-  static void rescale_sigmas(const Settings& settings, Real change, Selection<Dim>& selection) {
-    if (settings.step_size != StepSize::prior_xnes) return;
-    for (int rank = 0; rank < selection.rows; ++rank) selection.log_sigma[rank] -= change;
+    s.selection.last_best = s.selection.best;
+    s.selection.best = ranking_.best();
+    s.selection.ties = ranking_.ties();
+    if (settings.integers == Integers::centering) centre_parents(s, min(s.rates.mu, count), x);
+    weigh_steps(s, x, weighted);
   }
 
   /// The one with `Selection::best`.
-  [[nodiscard]] HWY_INLINE const Real* best_point() const { return sorted_x_.data(); }
+  [[nodiscard]] HWY_INLINE VectorView best_point(Dim d) const { return {ranked_x_.data(), d}; }
 
  private:
-  static constexpr std::integral_constant<int, 1> kOne{};
+  /// The pool's rows behind the offspring are for the elites, which led `ranked` last time.
+  HWY_INLINE MatrixRef sort(const State<Dim>& s, MatrixRef pool, Buffer& ranked) const {
+    const VectorRef elites = pool.from(s.population.rows).entries();
+    copy({ranked.data(), elites.size}, elites);
+    const MatrixRef sorted = ranked.matrix(s.selection.rows, pool.columns);
+    ranking_.gather(pool, sorted);
+    return sorted;
+  }
 
   /// Pairwise selection (Auger, Brockhoff and Hansen 2011): the worse of each pair cannot become a
   /// parent. Gives the values with padding in place of those, which go to `losers_`.
-  Real* split_pairs(const Real* values, int offspring, int rows) {
-    Real* const winners = winners_.at_least(rows);
-    Real* const losers = losers_.at_least(rows);
-    winners[offspring - 1] = values[offspring - 1];
-    for (int i = offspring - 1; i < rows; ++i) losers[i] = kPadding;
-    for (int i = 0; i + 1 < offspring; i += 2) {
+  Real* split_pairs(VectorView values, int rows) {
+    const VectorRef winners = winners_.vector(rows);
+    const VectorRef losers = losers_.vector(rows);
+    winners[values.size - 1] = values[values.size - 1];
+    fill(losers.from(values.size - 1), kPadding, all_lanes());
+    for (int i = 0; i + 1 < values.size; i += 2) {
       const Mask second_wins = values[i + 1] < values[i];
       winners[i] = select(second_wins, kPadding, values[i]);
       winners[i + 1] = select(second_wins, values[i + 1], kPadding);
       losers[i] = select(second_wins, values[i], kPadding);
       losers[i + 1] = select(second_wins, kPadding, values[i + 1]);
     }
-    return winners;
+    return winners.data;
   }
 
-  /// Ranks that are `repaired`, if that is given, get no negative weight.
-  HWY_INLINE void weigh_steps(const Distribution<Dim>& distribution, Real weighted,
-                              const Real* repaired, Selection<Dim>& selection) {
-    const Dim d = distribution.d;
-    const int ranks = selection.rows;
-    Vector<Dim> mean;
-    Vector<Dim> inverse_reach;
-    Vector<Dim> step;
-    for (int j = 0; j < d; ++j) {
-      mean[j] = distribution.mean[j];
-      inverse_reach[j] = 1 / (distribution.sigma * distribution.scale[j]);
-      step[j] = 0;
-    }
-    const Real* x = sorted_x_.data();
-    const Real* const by_rank = weights_.data();
-    Real* const weights = selection.weights.at_least(ranks);
-    Real* y = selection.y.at_least(ranks * d);
-    for (int rank = 0; rank < ranks; ++rank, weighted -= 1, x += d, y += d) {
+  /// yᵢ = (xᵢ − m)/(σA) and Δ = Σ wᵢyᵢ (41). Repaired points get no negative weight.
+  HWY_INLINE void weigh_steps(State<Dim>& s, MatrixView x, Real weighted) {
+    const Vector<Dim> mean = s.mean;
+    Vector<Dim> inverse_reach(s.d);
+    for (int j = 0; j < x.columns; ++j) inverse_reach[j] = 1 / s.reach(j);
+    Vector<Dim> delta(s.d, 0);
+    const VectorView by_rank{weights_.data(), x.rows};
+    const VectorRef w = s.selection.w.vector(x.rows);
+    const MatrixRef y = s.selection.y.matrix(x.rows, x.columns);
+    for (int i = 0; i < x.rows; ++i, weighted -= 1) {
       const Mask real = weighted > 0;
-      const Real weight = where(real, by_rank[rank]);
-      const Real parent_weight = max(weight, 0);
-      weights[rank] =
-          repaired == nullptr ? weight : select(repaired[rank] > 0, parent_weight, weight);
-      for (int j = 0; j < d; ++j) {
-        const Real yj = y[j] = where(real, (x[j] - mean[j]) * inverse_reach[j]);
-        step[j] = fma(parent_weight, yj, step[j]);
+      const Real weight = where(real, by_rank[i]);
+      const Real positive = max(weight, 0);
+      w[i] = select(ranking_.is_marked(i), positive, weight);
+      for (int j = 0; j < x.columns; ++j) {
+        const Real y_ij = y[i][j] = where(real, (x[i][j] - mean[j]) * inverse_reach[j]);
+        delta[j] = fma(positive, y_ij, delta[j]);
       }
     }
-    for (int j = 0; j < d; ++j) selection.step[j] = step[j];
+    copy(delta, s.delta);
   }
 
   Real elite_count_ = 0;
   Ranking ranking_;
   Ranking loser_ranking_;
-  RealArray weights_;
-  RealArray winners_;
-  RealArray losers_;
-  RealArray sorted_x_;
-  RealArray sorted_repaired_;
-  RealArray sorted_values_;
+  Buffer weights_;
+  Buffer winners_;
+  Buffer losers_;
+  Buffer ranked_x_;
+  Buffer ranked_values_;
 };
 
 }  // namespace cmatune::CMATUNE_KERNEL

@@ -1,11 +1,11 @@
-// What the steps of a generation hand to one another.
+// What the steps of a generation hand to one another, in the symbols of Hansen's tutorial (2016).
+// Numbers in brackets, here and in the other files, are those of its equations.
 //
 // Lanes differ in λ and μ, and loops run to the largest. What lies beyond a lane's own count is
 // padding: it may hold anything, and must reach no result and consume no random number.
 #pragma once
 
 #include "cma/kernel/shape.hpp"
-#include "cma/kernel/vectors.hpp"
 #include "cma/strategy.hpp"
 
 CMATUNE_BEFORE_KERNEL
@@ -16,45 +16,65 @@ constexpr double kPadding = std::numeric_limits<double>::quiet_NaN();
 /// Points are mean + sigma·scale·N(0, C).
 template <class Dim>
 struct Distribution {
-  explicit Distribution(Dim dimension) : d(dimension), shape(dimension) {
-    for (int j = 0; j < d; ++j) scale[j] = 1;
-  }
+  explicit Distribution(Dim dimension) : d(dimension) {}
 
-  /// The standard deviation of a coordinate.
-  [[nodiscard]] HWY_INLINE Real deviation(int j) const {
-    return sigma * scale[j] * sqrt(shape.covariance()[diagonal_at(j)]);
-  }
+  [[nodiscard]] HWY_INLINE Real variance(int j) const { return shape.c()[j][j]; }
+  /// By how much a coordinate of x moves per unit of y.
+  [[nodiscard]] HWY_INLINE Real reach(int j) const { return sigma * scale[j]; }
+  [[nodiscard]] HWY_INLINE Real deviation(int j) const { return reach(j) * sqrt(variance(j)); }
 
   Dim d;
   Real sigma = 1;
   Real generation = 0;  ///< Updates since the segment began.
-  Vector<Dim> mean{};
-  Vector<Dim> scale{};  ///< The diagonal A: each coordinate's unit, which the margin stretches.
-  Shape<Dim> shape;
+  Vector<Dim> mean{d, 0};
+  Vector<Dim> scale{d, 1};  ///< The diagonal A: each coordinate's unit, which the margin stretches.
+  Shape<Dim> shape{d};
 };
 
-/// A generation's offspring. Selection appends the elites.
+/// A generation's offspring, a row each. Selection appends the elites.
 struct Population {
   Real count = 0;
-  int rows = 0;        ///< The largest count.
-  RealArray x;         ///< [point][coordinate]
-  RealArray drawn;     ///< Under `project`, x before it was moved into the box.
-  RealArray repaired;  ///< 1 or 0 for each point, if `withholds_negative_weights`.
-  bool any_repaired = false;
-  RealArray values;     ///< +∞ for a value that is not finite, kPadding for padding.
-  RealArray log_sigma;  ///< Each point's own step size, under the prior-xNES rule.
+  int rows = 0;  ///< The largest count.
+  Buffer x;
+  Buffer drawn;      ///< Under `project`, x before it was moved into the box.
+  Buffer repaired;   ///< 1 or 0, if `withholds_negative_weights`.
+  Buffer values;     ///< +∞ for a value that is not finite, kPadding for padding.
+  Buffer log_sigma;  ///< Each point's own step size, under the prior-xNES rule.
 };
 
-/// The points that have a weight, best first, as steps y = (x − m)/σ from the old mean.
-template <class Dim>
+/// The points that have a weight, best first.
 struct Selection {
   int rows = 0;
-  RealArray weights;  ///< Zero for padding, whose y is zero too.
-  RealArray y;        ///< [rank][coordinate]
-  RealArray log_sigma;
-  Vector<Dim> step{};     ///< Δ = Σ wᵢyᵢ over the parents.
+  Buffer w;  ///< Zero for padding, whose y is zero too.
+  Buffer y;  ///< The steps (x − m)/σ from the old mean.
+  Buffer log_sigma;
   Real best = kInfinity;  ///< Of the pool, elites included.
-  Real ties = 0;          ///< How many of the pool have the best value.
+  Real last_best = kInfinity;
+  Real ties = 0;  ///< How many of the pool have the best value.
+};
+
+template <class Dim>
+struct State : Distribution<Dim> {
+  explicit State(Dim dimension) : Distribution<Dim>(dimension) {}
+
+  HWY_INLINE Mask running() const { return rates.lambda > 0; }
+  HWY_INLINE MatrixView x() const { return {population.x.data(), population.rows, this->d}; }
+  HWY_INLINE VectorView values() const { return {population.values.data(), population.rows}; }
+  HWY_INLINE MatrixView y() const { return {selection.y.data(), selection.rows, this->d}; }
+  HWY_INLINE VectorView w() const { return {selection.w.data(), selection.rows}; }
+
+  Settings settings;
+  Region region;
+  Rates<Real> rates{};
+  Population population;
+  Selection selection;
+  Vector<Dim> delta{this->d, 0};  ///< Δ = Σ wᵢyᵢ over the parents (41)
+  Vector<Dim> p_sigma{this->d, 0};
+  Vector<Dim> p_c{this->d, 0};
+  Mask h_sigma{};  ///< Where Δ enters p_c.
+  Mask learns{};   ///< Where C changes: the (1+1)-CMA-ES learns only from successes.
+  Buffer z;        ///< Any step may overwrite this and the next.
+  Buffer scratch;
 };
 
 }  // namespace cmatune::CMATUNE_KERNEL

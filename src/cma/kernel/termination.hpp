@@ -1,12 +1,12 @@
 #pragma once
 
 #include "cma/kernel/state.hpp"
-#include "cma/region.hpp"
 
 CMATUNE_BEFORE_KERNEL
 namespace cmatune::CMATUNE_KERNEL {
 
 /// The rules by which a segment has converged or got stuck.
+template <class Dim>
 class Termination {
  public:
   /// The stall tolerance is `absolute` + `relative`·|best value|.
@@ -34,32 +34,32 @@ class Termination {
   }
 
   /// In lanes that are `undecided`, the steps are too long for equal values to mean convergence.
-  template <class Dim>
-  HWY_INLINE Mask converged(const Settings& settings, const Region& region,
-                            const Rates<Real>& rates, const Distribution<Dim>& distribution,
-                            const Selection<Dim>& selection, const Real* p_c, Real used,
-                            Mask undecided) {
-    const Real best = selection.best;
+  HWY_INLINE Mask converged(const State<Dim>& s, Real used, Mask undecided) {
+    const Rates<Real>& rates = s.rates;
+    const Real best = s.selection.best;
     const Mask stayed = abs(best - anchor_) <= tolerance(best);
     anchor_ = select(stayed, anchor_, best);
     stalled_ = where(stayed, stalled_) + where(!undecided, 1);
-    flat_ = where((selection.ties > rates.flat_rank) & !undecided, flat_ + 1);
+    flat_ = where((s.selection.ties > rates.flat_rank) & !undecided, flat_ + 1);
 
-    Mask ended = (distribution.generation - limit_start_ > rates.generation_limit) |
+    Mask ended = (s.generation - limit_start_ > rates.generation_limit) |
                  (used >= last_evaluation_) | (stalled_ >= rates.stall_generations) |
                  (flat_ >= rates.flat_generations);
-    if (settings.stagnation > 0) ended = ended | stagnates(rates, distribution.generation, best);
-    return ended |
-           (region.precision == Precision::box ? steps_vanish_in_box(settings, distribution, p_c)
-                                               : steps_vanish_at_point(region, distribution));
+    if (s.settings.stagnation > 0)
+      ended = ended | stagnates(rates.stagnation_period, s.generation, best);
+    const bool in_box = s.region.precision == Precision::box;
+    return ended | (in_box ? steps_vanish_in_box(s) : steps_vanish_at_point(s));
   }
 
  private:
+  static constexpr double kLeastPeriod = 0.2;  ///< As a share of the generations so far.
+  static constexpr double kTolX = 1e-12;       ///< As a share of the first σ.
+
   /// Whether a period has ended whose best value is no better than that of the one before. Unlike
   /// the stall rule, this sees through values that keep changing, as noisy or rugged ones do.
-  HWY_INLINE Mask stagnates(const Rates<Real>& rates, Real generation, Real best) {
+  HWY_INLINE Mask stagnates(Real period, Real generation, Real best) {
     period_best_ = min(best, period_best_);
-    const Mask over = generation - period_start_ >= max(rates.stagnation_period, 0.2 * generation);
+    const Mask over = generation - period_start_ >= max(period, kLeastPeriod * generation);
     const Mask no_better = over & (period_best_ >= last_period_best_);
     last_period_best_ = select(over, period_best_, last_period_best_);
     period_best_ = select(over, kInfinity, period_best_);
@@ -67,28 +67,21 @@ class Termination {
     return no_better;
   }
 
-  template <class Dim>
-  static HWY_INLINE Mask steps_vanish_in_box(const Settings& settings,
-                                             const Distribution<Dim>& distribution,
-                                             const Real* p_c) {
+  static HWY_INLINE Mask steps_vanish_in_box(const State<Dim>& s) {
     Real widest = 0;
-    for (int j = 0; j < distribution.d; ++j) {
-      widest = max(widest, max(distribution.shape.covariance()[diagonal_at(j)], p_c[j] * p_c[j]));
-    }
-    const double shortest_step = 1e-12 * 2 * kBound * settings.sigma0;
-    return distribution.sigma * distribution.sigma * widest < shortest_step * shortest_step;
+    for (int j = 0; j < s.d; ++j) widest = max(widest, max(s.variance(j), s.p_c[j] * s.p_c[j]));
+    const double shortest_step = kTolX * 2 * kBound * s.settings.sigma0;
+    return s.sigma * s.sigma * widest < shortest_step * shortest_step;
   }
 
   /// Whether there are continuous coordinates, and the steps of all are lost in rounding. Discrete
   /// ones never stop moving, and are left to the other rules.
-  template <class Dim>
-  static HWY_NOINLINE Mask steps_vanish_at_point(const Region& region,
-                                                 const Distribution<Dim>& distribution) {
+  static HWY_NOINLINE Mask steps_vanish_at_point(const State<Dim>& s) {
     Mask vanish = all_lanes();
-    for (int j = 0; j < distribution.d; ++j) {
-      if (region.coordinates[j].levels > 0) return no_lanes();
-      const Real resolution = max(0x1p-52 * abs(distribution.mean[j]), kSmallestStep);
-      vanish = vanish & (distribution.deviation(j) < resolution);
+    for (int j = 0; j < s.d; ++j) {
+      if (s.region.coordinates[j].levels > 0) return no_lanes();
+      const Real resolution = max(hwy::Epsilon<double>() * abs(s.mean[j]), kSmallestStep);
+      vanish = vanish & (s.deviation(j) < resolution);
     }
     return vanish;
   }
