@@ -25,11 +25,14 @@ class RealArray {
 
   /// Grows if it must, and keeps its contents.
   HWY_INLINE Real* at_least(std::size_t count) {
-    if (HWY_UNLIKELY(count * kLanes > numbers_.size())) numbers_.resize(count * kLanes);
+    if (count * kLanes > numbers_.size()) grow(count);
     return data();
   }
 
  private:
+  /// Cold, or callers would spill their vectors for a call that hardly ever comes.
+  [[gnu::cold]] HWY_NOINLINE void grow(std::size_t size) { numbers_.resize(size * kLanes); }
+
   std::vector<double, boost::alignment::aligned_allocator<double, alignof(Real)>> numbers_;
 };
 

@@ -1,8 +1,8 @@
 // What happens to coordinates that lie outside the box (Caraffini et al. 2019).
 #pragma once
 
-#include <algorithm>
-#include <bit>
+#include <span>
+#include <vector>
 
 #include "cma/kernel/state.hpp"
 #include "cma/margin.hpp"
@@ -20,11 +20,12 @@ constexpr double kRim = 0.03;
 
 /// Onto the box, widened by a `rim` and then by one level of each discrete coordinate.
 template <class Dim>
-HWY_INLINE void project(const State<Dim>& s, MatrixView from, MatrixRef to, double rim = 0) {
-  Vector<Dim> lower(s.d);
-  Vector<Dim> upper(s.d);
-  for (int j = 0; j < s.d; ++j) {
-    const Coordinate& c = s.region.coordinates[j];
+HWY_INLINE void project(const Region& region, Dim d, MatrixView from, MatrixRef to,
+                        double rim = 0) {
+  Vector<Dim> lower(d);
+  Vector<Dim> upper(d);
+  for (int j = 0; j < d; ++j) {
+    const Coordinate& c = region.coordinates[j];
     const double room =
         rim == 0 ? 0 : rim * 2 * kBound * c.unit + (c.levels > 0 ? spacing_of(c.levels) : 0);
     lower[j] = c.lower - room;
@@ -35,55 +36,56 @@ HWY_INLINE void project(const State<Dim>& s, MatrixView from, MatrixRef to, doub
   }
 }
 
-/// Sets `marks` to 1 for the points outside and to 0 for the others. Tells whether there is any.
-HWY_INLINE bool mark_outside(MatrixView x, const Coordinate* coordinates, VectorRef marks) {
-  Mask anywhere = no_lanes();
+struct Entry {
+  int row;
+  int column;
+};
+
+/// Lists in `room` the entries of x that lie outside in any lane, and sets `repaired`. Which they
+/// are is unpredictable, so nothing here branches on it.
+template <class Dim>
+HWY_INLINE std::span<const Entry> find_outside(State<Dim>& s, std::vector<Entry>& room) {
+  const MatrixView x = s.x();
+  const VectorRef repaired = s.population.repaired.vector(x.rows);
+  const Coordinate* const coordinates = s.region.coordinates.data();
+  if (HWY_UNLIKELY(std::ssize(room) < x.entries().size)) room.resize(x.entries().size);
+  Entry* end = room.data();
   for (int i = 0; i < x.rows; ++i) {
-    Mask outside = no_lanes();
-    for (int j = 0; j < x.columns; ++j) outside = outside | is_outside(x[i][j], coordinates[j]);
-    marks[i] = where(outside, 1);
-    anywhere = anywhere | outside;
+    Mask anywhere = no_lanes();
+    for (int j = 0; j < x.columns; ++j) {
+      const Mask outside = is_outside(x[i][j], coordinates[j]);
+      *end = {i, j};
+      end += any(outside) ? 1 : 0;
+      anywhere = anywhere | outside;
+    }
+    repaired[i] = where(anywhere, 1);
   }
-  return any(anywhere);
+  return {room.data(), end};
 }
 
-/// Which entries lie outside is unpredictable, so they are first marked without branching.
-template <class Repair>
-HWY_INLINE void repair_each(MatrixRef points, Real count, const Coordinate* coordinates,
-                            Repair repair) {
-  const VectorRef x = points.entries();
-  const int d = points.columns;
-  const Real own_entries = count * d;
-  for (int first = 0; first < x.size; first += 64) {
-    std::uint64_t marks = 0;
-    const int last = std::min(first + 64, x.size) - 1;
-    for (int i = last, j = last % d; i >= first; --i, j = (j == 0 ? d : j) - 1) {
-      marks = 2 * marks + static_cast<unsigned>(any(is_outside(x[i], coordinates[j])));
-    }
-    for (; marks != 0; marks &= marks - 1) {
-      const unsigned i = first + std::countr_zero(marks);
-      const Coordinate& c = coordinates[i % static_cast<unsigned>(d)];
-      const Mask outside = (own_entries > i) & is_outside(x[i], c);
-      // Without a far side there is nowhere to wrap round to, nor a width to draw from.
-      const Real inside = HWY_UNLIKELY(c.open) ? 2 * clamp(x[i], c.lower, c.upper) - x[i]
-                                               : repair(x[i], outside, c, c.upper - c.lower);
-      // The last limit only guards against rounding.
-      x[i] = select(outside, clamp(inside, c.lower, c.upper), x[i]);
-    }
+template <class Dim, class Rule>
+HWY_INLINE void repair_each(State<Dim>& s, std::span<const Entry> entries, Rule rule) {
+  const MatrixRef points{s.population.x.data(), s.population.rows, s.d};
+  for (const auto [i, j] : entries) {
+    const Coordinate& c = s.region.coordinates[j];
+    const Real x = points[i][j];
+    const Mask outside = (s.population.count > i) & is_outside(x, c);
+    // Without a far side there is nowhere to wrap round to, nor a width to draw from.
+    const Real inside = HWY_UNLIKELY(c.open) ? 2 * clamp(x, c.lower, c.upper) - x
+                                             : rule(x, outside, c, c.upper - c.lower);
+    // The last limit only guards against rounding.
+    points[i][j] = select(outside, clamp(inside, c.lower, c.upper), x);
   }
 }
 
 template <class Dim>
-HWY_INLINE void correct_bounds(State<Dim>& s, MatrixRef points, LaneRandom& random) {
-  const Coordinate* const coordinates = s.region.coordinates.data();
-  if (withholds_negative_weights(s.settings) &&
-      !mark_outside(points, coordinates, s.population.repaired.vector(points.rows))) {
-    return;
-  }
-  const auto repair = [&](auto rule) {
-    repair_each({points.data, points.rows, s.d}, s.population.count, coordinates, rule);
-  };
+HWY_INLINE void correct_bounds(State<Dim>& s, MatrixRef points, LaneRandom& random,
+                               std::vector<Entry>& room) {
+  const auto repair = [&](auto rule) { repair_each(s, find_outside(s, room), rule); };
   switch (s.settings.bound_correction) {
+    case BoundCorrection::saturate:
+      if (withholds_negative_weights(s.settings) && find_outside(s, room).empty()) return;
+      return project(s.region, s.d, points, points);
     case BoundCorrection::uniform:
       return repair([&](Real, Mask outside, const Coordinate& c, double width) {
         return fma(random.uniform(outside), width, c.lower);
@@ -103,10 +105,8 @@ HWY_INLINE void correct_bounds(State<Dim>& s, MatrixRef points, LaneRandom& rand
         return abs(fnma(round(from_bottom * (0.5 / width)), 2 * width, from_bottom)) + c.lower;
       });
     case BoundCorrection::project:
-      project(s, points, s.population.drawn.matrix(points.rows, s.d), kRim);
-      [[fallthrough]];
-    case BoundCorrection::saturate:
-      return project(s, points, points);
+      project(s.region, s.d, points, s.population.drawn.matrix(points.rows, s.d), kRim);
+      return project(s.region, s.d, points, points);
     case BoundCorrection::none:
       return;
   }

@@ -124,7 +124,7 @@ class Cma {
   /// Evaluations that the lane's run has spent, up to the last `adapt`.
   [[nodiscard]] HWY_INLINE Real used() const { return used_; }
   [[nodiscard]] HWY_INLINE const Population& population() const { return s_.population; }
-  [[nodiscard]] HWY_INLINE const State<Dim>& distribution() const { return s_; }
+  [[nodiscard]] HWY_INLINE const Distribution<Dim>& distribution() const { return s_; }
 
  private:
   static constexpr double kSmallestSigma = 1e-16;

@@ -35,24 +35,22 @@ HWY_INLINE void make_orthogonal(MatrixRef z, Dim d) {
 
 /// Makes the columns orthonormal over the lane's `count` vectors, at least d of them, and
 /// multiplies each vector by its former length.
-template <class Dim>
-HWY_INLINE void whiten_population(MatrixRef z, Real count, Dim d, Buffer& scratch) {
-  const MatrixRef room = scratch.matrix(2, z.rows);
+HWY_INLINE void whiten_population(MatrixRef z, Real count, Buffer& scratch) {
+  const MatrixRef room = scratch.matrix(3, z.rows);
   const VectorRef lengths = room[0];
   const VectorRef column = room[1];
   for (int i = 0; i < z.rows; ++i) {
     fill(z[i], 0, count <= i);
     lengths[i] = sqrt(squared_norm(z[i]));
   }
-  for (int j = 0; j < d; ++j) {
+  for (int j = 0; j < z.columns; ++j) {
     copy(z.column(j), column);
     const Real inverse_length = 1 / sqrt(squared_norm(column));
     for (int i = 0; i < z.rows; ++i) z[i][j] = (column[i] *= inverse_length) * lengths[i];
     const MatrixRef later = z.columns_from(j + 1);
-    Vector<Dim> along(d);
+    const VectorRef along = room[2].first(later.columns);
     multiply(later.transposed(), column, [&](int k, Real product) { along[k] = product; });
-    for (int i = 0; i < z.rows; ++i)
-      subtract_multiple(later[i], column[i], {&along[0], later.columns});
+    for (int i = 0; i < z.rows; ++i) subtract_multiple(later[i], column[i], along);
   }
 }
 

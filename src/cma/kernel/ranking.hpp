@@ -45,15 +45,16 @@ class Ranking {
     best_ = best;
     ties_ = ties;
 
-    Mask close = no_lanes();
+    Real close = 0;  // GCC would carry a Mask through a general register, which is slow.
     Real previous = as_real(as_bits(keys[0]) & value_mask);
     Real rank = 1;
     for (int i = 1; i <= wanted && i < values.size; ++i, rank += 1) {
       const Real distance = as_real(as_bits(keys[i]) & value_mask);
-      close = close | (equal(distance, previous) & (rank < count));
+      close = select(equal(distance, previous) & (rank < count), 1, close);
       previous = distance;
     }
-    for_each_lane(close & !exact, [&](int lane) { finish_order(values, at(count, lane), lane); });
+    for_each_lane((close > 0) & !exact,
+                  [&](int lane) { finish_order(values, at(count, lane), lane); });
   }
 
   /// Puts the first `count` of another order of the same pool behind the first `own` of this one.

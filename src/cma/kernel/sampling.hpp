@@ -38,13 +38,13 @@ class Sampling {
         settings.whitening ? where(s.running(), max(vectors_for(s.rates.lambda), int{s.d})) : count;
     MatrixRef z = draw(s, drawn, settings.whitening ? largest(drawn) : rows);
     if (settings.orthogonal) make_orthogonal(z, s.d);
-    if (settings.whitening) whiten_population(z, drawn, s.d, s.scratch);
+    if (settings.whitening) whiten_population(z, drawn, s.scratch);
     z = z.first(rows);
     if (settings.threshold) stretch_short(z, budget_share_left);
     if (settings.step_size == StepSize::tpa) aim_first_pair(s, z);
     if (is_one_plus_one(settings)) fill(z[0], 0, equal(s.generation, 0));
     if (settings.step_size == StepSize::prior_xnes) vary_step_sizes(s, count, z);
-    correct_bounds(s, place(s, z), random_);
+    correct_bounds(s, place(s, z), random_, outside_);
   }
 
  private:
@@ -119,6 +119,7 @@ class Sampling {
   }
 
   LaneRandom random_{1, 1};
+  std::vector<Entry> outside_;
   QuasiRandom sequences_[kLanes];
 };
 

@@ -59,7 +59,7 @@ class OneLaneSearch final : public Search {
 
   [[nodiscard]] std::vector<double> centre() const override {
     Vector inside = cma_.distribution().mean;
-    project(cma_.distribution(), inside.as_row(), inside.as_row());
+    project(spec_.region, Dimension<0>{d_}, inside.as_row(), inside.as_row());
     return numbers(inside);
   }
 

@@ -27,7 +27,8 @@ class Selector {
     Real count = population.count;
     Real losers = 0;
     if (settings.pairwise) {
-      values = {split_pairs(s.values(), rows), rows};
+      split_pairs(s.values(), rows);
+      values = winners_.vector(rows);
       count = floor(fma(count, 0.5, 0.5));
       if (settings.active) losers = population.count - count;
     }
@@ -76,8 +77,8 @@ class Selector {
   }
 
   /// Pairwise selection (Auger, Brockhoff and Hansen 2011): the worse of each pair cannot become a
-  /// parent. Gives the values with padding in place of those, which go to `losers_`.
-  Real* split_pairs(VectorView values, int rows) {
+  /// parent. `winners_` and `losers_` get the values, each with padding in place of the other's.
+  void split_pairs(VectorView values, int rows) {
     const VectorRef winners = winners_.vector(rows);
     const VectorRef losers = losers_.vector(rows);
     winners[values.size - 1] = values[values.size - 1];
@@ -89,7 +90,6 @@ class Selector {
       losers[i] = select(second_wins, values[i], kPadding);
       losers[i + 1] = select(second_wins, kPadding, values[i + 1]);
     }
-    return winners.data;
   }
 
   /// yᵢ = (xᵢ − m)/(σA) and Δ = Σ wᵢyᵢ (41). Repaired points get no negative weight.

@@ -24,6 +24,7 @@ class Shape {
     set_identity(TriangleRef{l_.data(), d_}, mask);
     fill(inverse_diagonal_, 1, mask);
     age_ = where(!mask, age_);
+    root_scale_ = select(mask, 0.5, root_scale_);
     as_reset_ = as_reset_ | mask;
     if (is_lazy()) set_identity(TriangleRef{decomposed_.data(), d_}, mask);
     if (symmetric_root_ && d_ > 2) inverse_root_.reset(mask);
@@ -57,6 +58,8 @@ class Shape {
     const TriangleView c = decomposed();
     const Mask factored = factorise(c);
     if (d_ == 2) {
+      const Real s = l()[0][0] * l()[1][1];
+      root_scale_ = 1 / (s * sqrt(fma(s, 2, c[0][0] + c[1][1])));
       // (tr C)²/det C = κ + 2 + 1/κ
       const Real ratio = (c[0][0] + c[1][1]) * inverse_diagonal_[0] * inverse_diagonal_[1];
       return factored & (ratio * ratio <= kLargestCondition);
@@ -115,10 +118,9 @@ class Shape {
     // With s = √det C, the root is (C + s·I)/√(tr C + 2s).
     const TriangleView c = decomposed();
     const Real s = l()[0][0] * l()[1][1];
-    const Real scale = 1 / (s * sqrt(fma(s, 2, c[0][0] + c[1][1])));
     const Real first = fnma(c[1][0], v[1], (c[1][1] + s) * v[0]);
-    v[1] = fnma(c[1][0], v[0], (c[0][0] + s) * v[1]) * scale;
-    v[0] = first * scale;
+    v[1] = fnma(c[1][0], v[0], (c[0][0] + s) * v[1]) * root_scale_;
+    v[0] = first * root_scale_;
   }
 
  private:
@@ -163,6 +165,8 @@ class Shape {
   Real age_ = 0;                         ///< Generations since the last decomposition.
   Mask as_reset_{};                      ///< Where there has been none.
   Vector<Dim> inverse_diagonal_{d_, 0};  ///< Of L.
+  /// In 2-D, the scalar factor of C^−½. Found with L, it does not hold up the update of σ.
+  Real root_scale_ = 0;
   InverseRoot<Dim> inverse_root_{d_};
 };
 
