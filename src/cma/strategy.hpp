@@ -38,30 +38,14 @@ struct Rates {
   T least_step;  ///< In levels, under integer centering.
 };
 
+// clang-format off
 template <class T, class R = Rates<T>>
-constexpr std::array kEveryRate = {&R::lambda,
-                                   &R::mu,
-                                   &R::mu_eff,
-                                   &R::weighted,
-                                   &R::c_1,
-                                   &R::c_mu,
-                                   &R::c_c,
-                                   &R::c_1_diagonal,
-                                   &R::c_mu_diagonal,
-                                   &R::c_sigma,
-                                   &R::step_rate,
-                                   &R::damping,
-                                   &R::p_c_gain,
-                                   &R::p_sigma_gain,
-                                   &R::sequential_cutoff,
-                                   &R::decomposition_gap,
-                                   &R::flat_rank,
-                                   &R::flat_generations,
-                                   &R::stall_generations,
-                                   &R::stagnation_period,
-                                   &R::generation_limit,
-                                   &R::alpha,
-                                   &R::least_step};
+constexpr std::array kEveryRate = {
+    &R::lambda, &R::mu, &R::mu_eff, &R::weighted, &R::c_1, &R::c_mu, &R::c_c, &R::c_1_diagonal,
+    &R::c_mu_diagonal, &R::c_sigma, &R::step_rate, &R::damping, &R::p_c_gain, &R::p_sigma_gain,
+    &R::sequential_cutoff, &R::decomposition_gap, &R::flat_rank, &R::flat_generations,
+    &R::stall_generations, &R::stagnation_period, &R::generation_limit, &R::alpha, &R::least_step};
+// clang-format on
 static_assert(kEveryRate<double>.size() * sizeof(double) == sizeof(Rates<double>));
 
 struct Strategy {

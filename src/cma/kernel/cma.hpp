@@ -104,17 +104,16 @@ class Cma {
 
   HWY_INLINE Endings adapt() {
     used_ += s_.population.count;
-    selector_.select_parents(s_);
+    selector_.select_parents(s_);  // (41)
     if (projects_) limit_delta(s_);
-    update_p_sigma();
-    const Real growth = step_size_.growth(s_);
-    update_shape();
-    update_mean();
+    update_p_sigma();                           // (43)
+    const Real growth = step_size_.growth(s_);  // (44)
+    update_shape();                             // (45) to (47)
+    update_mean();                              // (42)
     if (s_.settings.decoding > 0) decode_diagonal(s_, log_d_);
-    const Real last_sigma = s_.sigma;
-    s_.sigma *= select(s_.running(), growth, 1);
     s_.generation += 1;
-    const Mask undecided = reconsider(last_sigma);
+    Mask undecided = update_sigma_or_retreat(growth);
+    if (s_.region.precision == Precision::point) undecided = undecided | refine_scale();
     const Mask broken = keep_limits(growth);
     return {broken, termination_.converged(s_, used_, undecided)};
   }
@@ -139,8 +138,9 @@ class Cma {
     s_.sigma = select(mask, sigma, s_.sigma);
     s_.generation = where(!mask, s_.generation);
     s_.shape.reset(mask);
-    for (int j = 0; j < s_.d; ++j)
+    for (int j = 0; j < s_.d; ++j) {
       s_.scale[j] = select(mask, s_.region.coordinates[j].unit, s_.scale[j]);
+    }
     fill(s_.p_c, 0, mask);
     s_.selection.best = select(mask, kInfinity, s_.selection.best);
     used_ = where(!mask, used_);
@@ -177,18 +177,22 @@ class Cma {
     }
   }
 
-  /// The modules for steps of a length far from the right one. Tells where they are still too long.
-  HWY_INLINE Mask reconsider(Real last_sigma) {
-    Mask undecided = no_lanes();
-    if (may_retreat_) {
-      undecided = retreat_.follow(s_, selector_.best_point(s_.d), last_sigma);
-      step_size_.start(s_, undecided);
-    }
-    if (s_.region.precision == Precision::box) return undecided;
-    if (projects_)
-      undecided = undecided | probe_bounds(s_, termination_.tolerance(best()), settled_);
+  /// Tells where it has retreated.
+  HWY_INLINE Mask update_sigma_or_retreat(Real growth) {
+    const Real last_sigma = s_.sigma;
+    s_.sigma *= select(s_.running(), growth, 1);
+    if (!may_retreat_) return no_lanes();
+    const Mask retreated = retreat_.follow(s_, selector_.best_point(s_.d), last_sigma);
+    step_size_.start(s_, retreated);
+    return retreated;
+  }
+
+  /// For steps far shorter than the box is wide. Tells where a bound is still in doubt.
+  HWY_INLINE Mask refine_scale() {
+    const Real tolerance = termination_.tolerance(best());
+    const Mask in_doubt = projects_ ? probe_bounds(s_, tolerance, settled_) : no_lanes();
     termination_.renew_generation_limit(move_scale_into_a(s_, ma_.m(s_)), s_.generation);
-    return undecided;
+    return in_doubt;
   }
 
   /// Decomposes C, and keeps integer steps and the mean within their limits. Tells where the

@@ -70,10 +70,14 @@ class Ranking {
     const auto* keys = reinterpret_cast<const std::uint64_t*>(keys_.data());
     const std::uint64_t number_mask = number_mask_;
     for (int rank = 0; rank < to.rows; ++rank, keys += kLanes) {
+      const Real* rows[kLanes];
 #pragma GCC unroll 8
       for (int lane = 0; lane < kLanes; ++lane) {
-        const Real* const row = from.data + (keys[lane] & number_mask) / 2 * to.columns;
-        for (int j = 0; j < to.columns; ++j) at(to[rank][j], lane) = at(row[j], lane);
+        rows[lane] = from.data + (keys[lane] & number_mask) / 2 * to.columns;
+      }
+      for (int j = 0; j < to.columns; ++j) {
+#pragma GCC unroll 8
+        for (int lane = 0; lane < kLanes; ++lane) at(to[rank][j], lane) = at(rows[lane][j], lane);
       }
     }
   }

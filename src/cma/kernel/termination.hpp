@@ -45,8 +45,7 @@ class Termination {
     Mask ended = (s.generation - limit_start_ > rates.generation_limit) |
                  (used >= last_evaluation_) | (stalled_ >= rates.stall_generations) |
                  (flat_ >= rates.flat_generations);
-    if (s.settings.stagnation > 0)
-      ended = ended | stagnates(rates.stagnation_period, s.generation, best);
+    if (s.settings.stagnation > 0) ended = ended | stagnates(rates, s.generation, best);
     const bool in_box = s.region.precision == Precision::box;
     return ended | (in_box ? steps_vanish_in_box(s) : steps_vanish_at_point(s));
   }
@@ -57,9 +56,10 @@ class Termination {
 
   /// Whether a period has ended whose best value is no better than that of the one before. Unlike
   /// the stall rule, this sees through values that keep changing, as noisy or rugged ones do.
-  HWY_INLINE Mask stagnates(Real period, Real generation, Real best) {
+  HWY_INLINE Mask stagnates(const Rates<Real>& rates, Real generation, Real best) {
     period_best_ = min(best, period_best_);
-    const Mask over = generation - period_start_ >= max(period, kLeastPeriod * generation);
+    const Real period = max(rates.stagnation_period, kLeastPeriod * generation);
+    const Mask over = generation - period_start_ >= period;
     const Mask no_better = over & (period_best_ >= last_period_best_);
     last_period_best_ = select(over, period_best_, last_period_best_);
     period_best_ = select(over, kInfinity, period_best_);

@@ -147,11 +147,13 @@ HWY_INLINE Real operator+(Real sum, Term term) { return fma(term.a, term.b, sum)
 template <int kCount, class Rows, class Take>
 HWY_INLINE void multiply_rows(Rows m, int first, VectorView v, Take take) {
   Real sums[kCount];
+#pragma GCC unroll 4
   for (int i = 0; i < kCount; ++i) sums[i] = v.size == 0 ? 0 : v[0] * m[first + i][0];
   for (int k = 1; k < v.size; ++k) {
+#pragma GCC unroll 4
     for (int i = 0; i < kCount; ++i) sums[i] = fma(v[k], m[first + i][k], sums[i]);
   }
-#pragma GCC unroll 8
+#pragma GCC unroll 4
   for (int i = 0; i < kCount; ++i) take(first + i, sums[i]);
 }
 
