@@ -66,18 +66,23 @@ class Ranking {
   }
 
   /// Fills `to` with the best rows of `from`, in order.
+  template <class Dim>
   HWY_INLINE void gather(MatrixView from, MatrixRef to) const {
+    // Lanes share the loop over a long row. Short rows are faster one by one.
+    constexpr int kTogether = Dim::kIsFixed ? 1 : kLanes;
     const auto* keys = reinterpret_cast<const std::uint64_t*>(keys_.data());
     const std::uint64_t number_mask = number_mask_;
     for (int rank = 0; rank < to.rows; ++rank, keys += kLanes) {
-      const Real* rows[kLanes];
 #pragma GCC unroll 8
-      for (int lane = 0; lane < kLanes; ++lane) {
-        rows[lane] = from.data + (keys[lane] & number_mask) / 2 * to.columns;
-      }
-      for (int j = 0; j < to.columns; ++j) {
-#pragma GCC unroll 8
-        for (int lane = 0; lane < kLanes; ++lane) at(to[rank][j], lane) = at(rows[lane][j], lane);
+      for (int first = 0; first < kLanes; first += kTogether) {
+        const Real* rows[kTogether];
+        for (int i = 0; i < kTogether; ++i) {
+          rows[i] = from.data + (keys[first + i] & number_mask) / 2 * to.columns;
+        }
+        for (int j = 0; j < to.columns; ++j) {
+          for (int i = 0; i < kTogether; ++i)
+            at(to[rank][j], first + i) = at(rows[i][j], first + i);
+        }
       }
     }
   }

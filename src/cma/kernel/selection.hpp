@@ -54,7 +54,7 @@ class Selector {
     if (settings.elitist) {
       elite_count_ = min(s.rates.mu, count);
       const int parents = settings.active ? largest(elite_count_) : ranks;
-      ranking_.gather({values.data, rows, 1}, ranked_values_.matrix(parents, 1));
+      ranking_.gather<Dim>({values.data, rows, 1}, ranked_values_.matrix(parents, 1));
     }
     s.selection.last_best = s.selection.best;
     s.selection.best = ranking_.best();
@@ -72,7 +72,7 @@ class Selector {
     const VectorRef elites = pool.from(s.population.rows).entries();
     copy({ranked.data(), elites.size}, elites);
     const MatrixRef sorted = ranked.matrix(s.selection.rows, pool.columns);
-    ranking_.gather(pool, sorted);
+    ranking_.gather<Dim>(pool, sorted);
     return sorted;
   }
 
