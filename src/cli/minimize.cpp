@@ -13,7 +13,6 @@
 #include "cli/progress.hpp"
 #include "cli/stopping.hpp"
 #include "cma_target/cma_cases.hpp"
-#include "cma_target/problem_options.hpp"
 #include "cmatune/error.hpp"
 #include "experiment/experiment.hpp"
 #include "minimize/evaluate_points.hpp"

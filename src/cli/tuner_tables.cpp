@@ -8,7 +8,6 @@
 #include "analysis/wording.hpp"
 #include "base/statistics.hpp"
 #include "base/units.hpp"
-#include "study/plan.hpp"
 
 namespace cmatune {
 namespace {

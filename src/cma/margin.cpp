@@ -1,7 +1,6 @@
 #include "cma/margin.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "cma/limits.hpp"
 #include "simd/scalar.hpp"

@@ -149,8 +149,9 @@ const Schema& cma_schema() {
 
 Configuration configuration_of(const Settings& settings) {
   Configuration configuration;
-  for (const Parameter& parameter : cma_schema().parameters) {
-    parameter.set(configuration, settings_fields()[parameter.index].get(settings));
+  for (const auto* field = settings_fields().data();
+       const Parameter& one : cma_schema().parameters) {
+    one.set(configuration, field++->get(settings));
   }
   return configuration;
 }

@@ -1,7 +1,6 @@
 // The keys of a [[problem]] that describe a user's objective.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 

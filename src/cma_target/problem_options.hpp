@@ -1,7 +1,6 @@
 // BBOB problems from command-line values, within the same limits as in an experiment file.
 #pragma once
 
-#include <span>
 #include <string>
 
 #include "target/target.hpp"

@@ -1,6 +1,5 @@
 // Whether a results file can serve a changed experiment.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -85,7 +85,7 @@ struct Work {
   double trace_bytes = 0;
 };
 
-struct Tuning {
+struct RehearsedTuning {
   Work work;
   double candidates = 0;
   Configuration answer;
@@ -93,8 +93,8 @@ struct Tuning {
 
 /// Settings get quicker as a tuner learns, so it is run for as long as there is time, on a few runs
 /// per candidate. The candidates that are left are taken to be like the latest.
-Tuning rehearse_tuning(const TunerKind& kind, const TunerSpec& spec, Rehearsal& rehearsal,
-                       bool with_traces, double seconds) {
+RehearsedTuning rehearse_tuning(const TunerKind& kind, const TunerSpec& spec, Rehearsal& rehearsal,
+                                bool with_traces, double seconds) {
   constexpr std::size_t kMostCandidates = 20'000;
   const std::unique_ptr<Tuner> tuner = kind.make(spec);
   std::vector<Work> sums{{}};

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "simd/isa.hpp"
-
 namespace cmatune {
 namespace {
 

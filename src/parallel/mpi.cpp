@@ -1,6 +1,5 @@
 #include "parallel/mpi.hpp"
 
-#include <algorithm>
 #include <boost/mpi/communicator.hpp>
 #include <boost/mpi/environment.hpp>
 #include <cstdio>

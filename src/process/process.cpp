@@ -136,7 +136,7 @@ Reaper::Reaper(const std::filesystem::path& scratch) {
       std::filesystem::read_symlink(fmt::format("/proc/self/fd/{}", int{lifeline_}));
   mark_ = fmt::format("CMATUNE_KEEPER={}", pipe_name.string());
   const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
-  group_ = start_process({{"/bin/sh", "-c", kReaperScript, "cmatune-keeper", mark_, scratch},
+  group_ = start_process({{"/bin/sh", "-c", kReaperScript, "cmatune-reaper", mark_, scratch},
                           environment_without_mpi(),
                           "/",
                           lifeline.reading,

@@ -31,8 +31,11 @@ Value parse_flag(std::string_view text) {
 }  // namespace
 
 void Configuration::set_change(int index, Value value) {
-  if (value && index >= size()) values_.resize(index + 1, NAN);
-  if (index < size()) values_[index] = value.value_or(NAN);
+  constexpr int kUsualSize = 16;
+  if (!value && index >= size()) return;
+  values_.reserve(kUsualSize);
+  while (index >= size()) values_.push_back(NAN);
+  values_[index] = value.value_or(NAN);
   while (!values_.empty() && std::isnan(values_.back())) values_.pop_back();
 }
 
@@ -95,9 +98,11 @@ std::vector<std::string_view> Schema::names() const {
 }
 
 bool Schema::allows(const Configuration& configuration) const {
-  return configuration.size() <= std::ssize(parameters) &&
-         std::ranges::all_of(parameters,
-                             [&](const Parameter& p) { return p.allows(p.get(configuration)); });
+  if (configuration.size() > std::ssize(parameters)) return false;
+  for (int i = 0; i < configuration.size(); ++i) {
+    if (!parameters[i].allows(configuration.change(i))) return false;
+  }
+  return true;
 }
 
 bool has_effect(const Parameter& parameter, const Configuration& configuration) {

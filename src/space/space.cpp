@@ -92,17 +92,20 @@ bool is_active(const Space& space, const Parameter& parameter, const Configurati
          });
 }
 
-Configuration without_inactive(const Space& space, Configuration configuration) {
+Configuration without_inactive(const Space& space, const Configuration& given) {
   // Conditions form no circle, so each pass settles one more link of every chain.
-  const Configuration given = configuration;
+  Configuration configuration = given;
   for (bool changed = true; changed;) {
-    const Configuration before = configuration;
+    changed = false;
     for (const SpaceEntry& entry : space.entries) {
       const Parameter& parameter = *entry.domain.parameter;
+      if (!given.change(parameter.index)) continue;
       const bool active = is_active(space, parameter, configuration);
-      parameter.set(configuration, active ? parameter.get(given) : std::nullopt);
+      const Value wanted = active ? given.change(parameter.index) : Value();
+      if (wanted == configuration.change(parameter.index)) continue;
+      configuration.set_change(parameter.index, wanted);
+      changed = true;
     }
-    changed = configuration != before;
   }
   return configuration;
 }

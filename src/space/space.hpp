@@ -34,7 +34,7 @@ Space default_space(const Schema& schema);
 bool is_active(const Space& space, const Parameter& parameter, const Configuration& configuration);
 
 /// With each parameter that is not active at its default.
-Configuration without_inactive(const Space& space, Configuration configuration);
+Configuration without_inactive(const Space& space, const Configuration& given);
 
 /// Somewhere in the space.
 bool can_be_active(const Space& space, const Parameter& parameter);

@@ -1,6 +1,5 @@
 #include "storage/columns.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <limits>
 

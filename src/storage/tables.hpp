@@ -2,9 +2,7 @@
 // writing and for reading.
 #pragma once
 
-#include <span>
 #include <string>
-#include <vector>
 
 #include "storage/hdf5.hpp"
 #include "storage/overview.hpp"

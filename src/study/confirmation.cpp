@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <stdexcept>
 #include <tuple>
-#include <utility>
 
 #include "study/plan.hpp"
 #include "study/validation.hpp"

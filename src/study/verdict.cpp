@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <cmath>
-#include <stdexcept>
 
 #include "base/statistics.hpp"
 #include "study/confirmation.hpp"

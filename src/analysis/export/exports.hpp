@@ -1,9 +1,7 @@
 // The formats of `export`; docs/analysis.md describes them.
 #pragma once
 
-#include <optional>
 #include <string>
-#include <vector>
 
 #include "analysis/output.hpp"
 #include "analysis/stored_study.hpp"

@@ -3,8 +3,6 @@
 #include <array>
 #include <utility>
 
-#include "study/validation.hpp"
-
 namespace cmatune {
 
 void add_figure(std::vector<Figure>& figures, Figure figure, Findings problems,

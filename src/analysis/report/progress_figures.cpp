@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "analysis/report/figures.hpp"
-#include "study/validation.hpp"
 
 namespace cmatune {
 namespace {

@@ -2,7 +2,6 @@
 // point. Peaks are compared by their score, the logarithm of their value.
 #pragma once
 
-#include <algorithm>
 #include <bitset>
 #include <cstdint>
 #include <vector>

@@ -1,12 +1,8 @@
 #include "problems/user/function.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <charconv>
 #include <cmath>
 
-#include "base/text.hpp"
 #include "process/conversation.hpp"
 
 namespace cmatune {

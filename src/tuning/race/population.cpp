@@ -74,7 +74,7 @@ Answer Population::learn(std::span<const double> scores) {
   }
   regression_.learn(points_, scores);
   const std::vector<double> merits = regression_.merits();
-  const Answer answer = scored_[std::ranges::max_element(merits) - merits.begin()];
+  Answer answer = scored_[std::ranges::max_element(merits) - merits.begin()];
   ++generation_;
   if (finished()) return answer;
   points_.resize(schedule_.points_in(generation_));
