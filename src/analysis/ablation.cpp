@@ -29,39 +29,49 @@ int choosing_scores(int scores) { return std::max(1, scores / 5); }
 
 /// [settings][score]. All settings share their streams, which steadies their differences.
 std::vector<std::vector<double>> score_each(std::span<const Configuration> all, Stream stream,
-                                            int scores, int runs, const AucSource& source) {
+                                            int scores, int runs, const ScoreSource& source) {
+  // Each only once, since a runner must not be given the same run twice at a time.
+  std::vector<Configuration> distinct;
   std::vector<Request> requests;
   for (const Configuration& configuration : all) {
+    if (std::ranges::count(distinct, configuration) > 0) continue;
+    distinct.push_back(configuration);
     for (int i = 0; i < scores; ++i)
       requests.push_back({configuration, stream.child(i), {0, runs}});
   }
-  const std::vector<double> aucs = source(std::move(requests));
+  const std::vector<double> values = source(std::move(requests));
   std::vector<std::vector<double>> each;
-  for (auto first = aucs.begin(); first != aucs.end(); first += scores) {
+  for (const Configuration& configuration : all) {
+    const auto first =
+        values.begin() + (std::ranges::find(distinct, configuration) - distinct.begin()) * scores;
     each.emplace_back(first, first + scores);
   }
   return each;
 }
 
 Parameters greedy_order(const Space& space, const Configuration& tuned, Stream stream, int scores,
-                        int runs, const AucSource& source) {
+                        int runs, const ScoreSource& source) {
   Parameters order = changed_parameters(space, tuned);
   Configuration current;
   for (std::size_t done = 0; done + 1 < order.size(); ++done) {
-    // A change that the target would still ignore waits for the one that it depends on.
+    // A change that would be ignored or forbidden waits for the one that it depends on.
+    const auto is_forbidden = [&](const Parameter& next) {
+      return broken_rule(space, with_value_of(tuned, next, current)) != nullptr;
+    };
     const auto waiting =
-        std::stable_partition(order.begin() + done, order.end(),
-                              [&](const Parameter* next) { return has_effect(*next, current); });
+        std::stable_partition(order.begin() + done, order.end(), [&](const Parameter* next) {
+          return is_active(space, *next, current) && !is_forbidden(*next);
+        });
     std::vector<Configuration> options;
     for (auto next = order.begin() + done; next != waiting; ++next) {
       options.push_back(with_value_of(tuned, **next, current));
     }
     if (options.size() > 1) {
-      const auto aucs = score_each(options, stream.child(done), scores, runs, source);
-      const auto best = std::ranges::max_element(aucs, {}, [](const auto& some) {
+      const auto values = score_each(options, stream.child(done), scores, runs, source);
+      const auto best = std::ranges::max_element(values, {}, [](const auto& some) {
         return std::accumulate(some.begin(), some.end(), 0.0);
       });
-      std::swap(order[done], order[done + (best - aucs.begin())]);
+      std::swap(order[done], order[done + (best - values.begin())]);
     }
     current = with_value_of(tuned, *order[done], current);
   }
@@ -71,18 +81,23 @@ Parameters greedy_order(const Space& space, const Configuration& tuned, Stream s
 }  // namespace
 
 Ablation ablate(const Space& space, const Configuration& tuned, Stream stream, int scores, int runs,
-                const AucSource& aucs) {
+                const ScoreSource& source) {
   const Parameters order =
-      greedy_order(space, tuned, stream.child("choice"), choosing_scores(scores), runs, aucs);
+      greedy_order(space, tuned, stream.child("choice"), choosing_scores(scores), runs, source);
   // The path, from the defaults to the tuned settings, then those with one change undone.
   std::vector<Configuration> all(1);
   for (const Parameter* parameter : order)
     all.push_back(with_value_of(tuned, *parameter, all.back()));
   for (const Parameter* parameter : order) all.push_back(with_value_of({}, *parameter, tuned));
-  const auto measured = score_each(all, stream.child("measurement"), scores, runs, aucs);
+  // What is forbidden is never run. A step into it takes effect with the next one, and a change
+  // that cannot be undone alone shows no loss.
+  for (std::size_t i = 1; i < all.size(); ++i) {
+    if (broken_rule(space, all[i]) != nullptr) all[i] = i <= order.size() ? all[i - 1] : tuned;
+  }
+  const auto measured = score_each(all, stream.child("measurement"), scores, runs, source);
 
   const std::size_t end = order.size();
-  Ablation ablation{.default_auc = mean_interval(measured[0]),
+  Ablation ablation{.default_score = mean_interval(measured[0]),
                     .gain = paired_interval(measured[end], measured[0]),
                     .runs = std::int64_t{scores} * runs};
   for (std::size_t i = 1; i <= end; ++i) {
@@ -100,11 +115,11 @@ Ablation ablate(const StoredStudy& study, const Summary& summary, int scores, Po
   return ablate(
       experiment.space, tuned_configuration(summary), stream, scores, runs,
       [&](std::vector<Request> requests) {
-        std::vector<double> aucs;
+        std::vector<double> values;
         for (const Outcome& outcome : rerun(study, pool, summary.id, std::move(requests))) {
-          aucs.push_back(outcome.score.value);
+          values.push_back(outcome.score.value);
         }
-        return aucs;
+        return values;
       });
 }
 

@@ -14,7 +14,7 @@ constexpr std::size_t kFewestModelRows = 50;
 
 struct Examples {
   std::vector<Code> points;  ///< [row][feature]
-  std::vector<double> aucs;
+  std::vector<double> scores;
 };
 
 double variance_of(std::span<const double> values) {
@@ -84,17 +84,17 @@ std::optional<Importance> importance_of(const Space& space, std::span<const Row>
     for (int i = 0; i < features.size(); ++i) {
       examples.points.push_back(features.code_at(i, (*point)[i]));
     }
-    examples.aucs.push_back(row.score.value);
+    examples.scores.push_back(row.score.value);
   }
-  if (training.aucs.size() < kFewestModelRows || checking.aucs.empty()) return {};
-  if (std::ranges::min(training.aucs) == std::ranges::max(training.aucs)) return {};
+  if (training.scores.size() < kFewestModelRows || checking.scores.empty()) return {};
+  if (std::ranges::min(training.scores) == std::ranges::max(training.scores)) return {};
 
   Forest forest;
-  forest.fit(features, training.points, training.aucs, random, model_kernels());
+  forest.fit(features, training.points, training.scores, random, model_kernels());
   const double error =
-      mean_square_difference(checking.aucs, predictions(forest, features, checking.points));
-  Importance importance{sobol_indices(forest, features, random), std::ssize(training.aucs),
-                        1 - error / variance_of(training.aucs)};
+      mean_square_difference(checking.scores, predictions(forest, features, checking.points));
+  Importance importance{sobol_indices(forest, features, random), std::ssize(training.scores),
+                        1 - error / variance_of(training.scores)};
   if (importance.shares.empty()) return {};
   return importance;
 }

@@ -9,7 +9,7 @@
 
 namespace cmatune {
 
-/// Shares of the variance of the AUC over uniformly drawn settings (Sobol' indices).
+/// Shares of the variance of the score over uniformly drawn settings (Sobol' indices).
 struct ParameterShare {
   const Parameter* parameter = nullptr;
   double alone = 0;  ///< Of its main effect.
@@ -24,7 +24,8 @@ struct Importance {
   double fit = 0;
 };
 
-/// From a random forest. Empty if there are too few rows in the space, or their AUCs are all equal.
+/// From a random forest. Empty if there are too few rows in the space, or their scores are all
+/// equal.
 std::optional<Importance> importance_of(const Space& space, std::span<const Row> rows);
 
 /// From the first repetitions of each tuner, as many as the model needs.

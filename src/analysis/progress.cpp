@@ -13,8 +13,8 @@ struct RunMean {
   double sum = 0;
   double runs = 0;
 
-  void add(double auc, double count) {
-    sum += auc * count;
+  void add(double score, double count) {
+    sum += score * count;
     runs += count;
   }
   [[nodiscard]] double mean() const { return runs > 0 ? sum / runs : kNoValue; }

@@ -11,11 +11,11 @@
 
 namespace cmatune {
 
-/// The best observed AUC after each of `points` equal parts of `total` inner runs. NaN before the
+/// The best observed score after each of `points` equal parts of `total` inner runs. NaN before the
 /// first row, and after the last.
 std::vector<double> best_observed(std::span<const Row> rows, std::int64_t total, int points);
 
-/// The mean AUC of the runs within each of those parts, which no selection flatters; NaN if none.
+/// The mean score of the runs within each of those parts, which no selection flatters; NaN if none.
 std::vector<double> mean_observed(std::span<const Row> rows, std::int64_t total, int points);
 
 /// Where along one axis a tuner spent its runs, as time went on.

@@ -12,7 +12,7 @@ constexpr double kPrintedSteps = 1e4;
 
 }  // namespace
 
-double as_printed(double auc) { return std::round(auc * kPrintedSteps) / kPrintedSteps; }
+double as_printed(double score) { return std::round(score * kPrintedSteps) / kPrintedSteps; }
 
 double printed_difference(double a, double b) { return as_printed(a) - as_printed(b); }
 
@@ -29,13 +29,24 @@ std::vector<std::string> remarks_on(const Evidence& evidence, const Target& targ
                                     const CaseSet& cases) {
   if (evidence.own.tuned.empty()) return {};
   Advice advice = advice_from(evidence, target);
-  if (advice.lost_to) {
+  if (advice.lost_to && target.automatic()) {
     advice.note +=
         fmt::format(" Given these results, minimize uses the {} settings.", name_of(advice.choice));
   }
   std::vector<std::string> remarks{
       advice.note, cases.remark({.value = mean(evidence.own.tuned), .solved = evidence.own.solved},
                                 mean(evidence.own.defaults))};
+  if (const auto switches = advice.lost_to ? target.switches({}) : std::nullopt)
+    remarks.push_back("Use the defaults: " + *switches);
+  const auto costs_more = [](const FreshScores& scores) {
+    return !scores.tuned_costs.empty() && mean(scores.tuned) > mean(scores.defaults) &&
+           mean(scores.tuned_costs) > mean(scores.default_costs);
+  };
+  if (costs_more(evidence.own) || costs_more(evidence.held_out)) {
+    remarks.emplace_back(
+        "The tuned settings score higher than the defaults, but their mean cost is worse: they do "
+        "much worse on some runs or instances. The results file has the cost of each run.");
+  }
   std::erase(remarks, "");
   return remarks;
 }
@@ -58,6 +69,8 @@ std::string short_value(const Parameter& parameter, Value value, int digits) {
   if (value && parameter.kind == ParameterKind::real) return fmt::format("{:.{}g}", *value, digits);
   return format_value(parameter, value);
 }
+
+std::string cost_text(std::span<const double> costs) { return fmt::format("{:.7g}", mean(costs)); }
 
 std::string p_value_text(double p) {
   if (p >= 0.001) return fmt::format("{:.3f}", p);

@@ -13,12 +13,12 @@
 
 namespace cmatune {
 
-/// To the four decimals that are printed. Differences of printed AUCs are taken after this, so that
-/// they add up to the last digit.
-double as_printed(double auc);
+/// To the four decimals that are printed. Differences of printed scores are taken after this, so
+/// that they add up to the last digit.
+double as_printed(double score);
 double printed_difference(double a, double b);
 
-/// The means of two samples of AUCs as printed, and their difference with Welch's interval.
+/// The means of two samples of scores as printed, and their difference with Welch's interval.
 struct PrintedGain {
   double tuned = 0;
   double rival = 0;
@@ -41,6 +41,9 @@ std::vector<const Parameter*> parameters_to_show(const Space& space,
 
 /// With so many digits at most.
 std::string short_value(const Parameter& parameter, Value value, int digits = 4);
+
+/// As in "12.5", with digits enough to tell close costs apart.
+std::string cost_text(std::span<const double> costs);
 
 std::string p_value_text(double p);
 

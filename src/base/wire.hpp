@@ -36,7 +36,10 @@ concept WireSequence = requires(T values) {
 
 class Encoder {
  public:
-  explicit Encoder(Bytes& bytes) : bytes_(bytes) {}
+  explicit Encoder(Bytes& bytes, bool format_1 = false) : is_format_1(format_1), bytes_(bytes) {}
+
+  /// Whether to leave out the members that the first format of journals lacks.
+  bool is_format_1;
 
   void operator()(const auto&... values) { (put(values), ...); }
 
@@ -66,7 +69,10 @@ class Encoder {
 /// Throws DecodeError. A decoded string_view points into the input.
 class Decoder {
  public:
-  explicit Decoder(std::string_view bytes) : rest_(bytes) {}
+  explicit Decoder(std::string_view bytes, bool format_1 = false)
+      : is_format_1(format_1), rest_(bytes) {}
+
+  bool is_format_1;
 
   void operator()(auto&... values) { (get(values), ...); }
 
@@ -120,6 +126,11 @@ class Decoder {
 
   std::string_view rest_;
 };
+
+/// Members that came after format 1.
+void since_format_2(auto& wire, auto&... values) {
+  if (!wire.is_format_1) wire(values...);
+}
 
 Bytes encode(const auto&... values) {
   Bytes bytes;

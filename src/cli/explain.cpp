@@ -21,35 +21,35 @@ std::string difference_text(double printed, const Interval& interval) {
                      interval.low > 0 || interval.high < 0 ? '*' : ' ');
 }
 
-std::string ablation_text(const Ablation& ablation) {
+std::string ablation_text(const Ablation& ablation, std::string_view measure) {
   if (ablation.steps.empty()) return "  The tuned settings are the default ones.\n";
-  const auto auc_text = [](const Interval& auc) {
-    return fmt::format("{:.4f} ± {:.4f}", as_printed(auc.mean), auc.high - auc.mean);
+  const auto score_text = [](const Interval& score) {
+    return fmt::format("{:.4f} ± {:.4f}", as_printed(score.mean), score.high - score.mean);
   };
   std::string text = fmt::format(
       "  From the default to the tuned settings, the best change first ({} fresh runs each)\n"
       "    {:<17} {:<10}  {:<15}  {:<18}  {}\n    {:<28}  {}\n",
-      ablation.runs, "parameter", "value", "AUC", "gain of this step", "loss if undone alone",
-      "(default settings)", auc_text(ablation.default_auc));
-  double before = ablation.default_auc.mean;
+      ablation.runs, "parameter", "value", measure, "gain of this step", "loss if undone alone",
+      "(default settings)", score_text(ablation.default_score));
+  double before = ablation.default_score.mean;
   for (const AblationStep& step : ablation.steps) {
-    const double gain = printed_difference(step.auc.mean, std::exchange(before, step.auc.mean));
+    const double gain = printed_difference(step.score.mean, std::exchange(before, step.score.mean));
     text +=
         fmt::format("    {:<17} {:<10}  {}  {}  {}", step.parameter->name,
-                    short_value(*step.parameter, step.value), auc_text(step.auc),
+                    short_value(*step.parameter, step.value), score_text(step.score),
                     difference_text(gain, step.gain), difference_text(step.loss.mean, step.loss));
     text.erase(text.find_last_not_of(' ') + 1) += '\n';
   }
   return text + "    ± is a 95% interval; * marks one that leaves out zero.\n";
 }
 
-std::string importance_text(const std::optional<Importance>& importance) {
+std::string importance_text(const std::optional<Importance>& importance, std::string_view measure) {
   if (!importance)
     return "  Too few candidates, or too alike, to tell what matters in the space.\n";
   std::string text = fmt::format(
-      "  Share of the AUC's variance over the space (a model of {} candidates, R² {:.2f})\n"
+      "  Share of the {}'s variance over the space (a model of {} candidates, R² {:.2f})\n"
       "    {:<17} {:>6}  {}\n",
-      importance->candidates, importance->fit, "parameter", "alone", "with interactions");
+      measure, importance->candidates, importance->fit, "parameter", "alone", "with interactions");
   for (const auto& [parameter, alone, total] : importance->shares) {
     text +=
         fmt::format("    {:<17} {:>5.1f}%  {:>5.1f}%\n", parameter->name, 100 * alone, 100 * total);
@@ -84,14 +84,14 @@ ExitStatus run_explain(const Arguments& arguments, Pool& pool) {
     const std::int64_t runs = ablation_runs(experiment, *best, scores);
     if (may_run(arguments, *entry)) {
       announce_long_work(*best, runs, pool.workers());
-      text += ablation_text(ablate(study, *best, scores, pool));
+      text += ablation_text(ablate(study, *best, scores, pool), experiment.target->measure().name);
     } else {
       text += fmt::format(
           "  The path from the default to the tuned settings needs --run-objective: it takes up\n"
           "  to {} runs of the code that the file names, or about {} on one core.\n",
           runs, duration_text(expected_core_seconds(*best, runs)));
     }
-    fmt::print("{}\n{}", text, importance_text(importance));
+    fmt::print("{}\n{}", text, importance_text(importance, experiment.target->measure().name));
     std::fflush(stdout);
   }
   return ExitStatus::done;
@@ -104,8 +104,8 @@ Command explain_command() {
           .summary = "Tells which of the tuned settings matter",
           .example = "cmatune explain f20.h5",
           .options = with_analysis_options(
-              {{"--scores", "N", "Each AUC is the mean of this many scores of a candidate", false,
-                std::to_string(kAblationScores)}}),
+              {{"--scores", "N", "Each figure is the mean of this many scores of a candidate",
+                false, std::to_string(kAblationScores)}}),
           .run_on_pool = run_explain,
           .make_worker = make_worker_from};
 }

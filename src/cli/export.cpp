@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "cli/analysis_options.hpp"
 #include "cli/commands.hpp"
+#include "cma_target/cma_cases.hpp"
 #include "cmatune/error.hpp"
 #include "replay/exports.hpp"
 #include "study/plan.hpp"
@@ -40,6 +41,7 @@ RunAddress run_address(const Arguments& arguments) {
 }
 
 void require_leave_to_run(const Arguments& arguments, const TuningProblem& problem) {
+  cma_problem(*problem.own);  // Only runs of the CMA-ES can be replayed.
   if (may_run(arguments, problem)) return;
   throw InputError(
       fmt::format("--format {} replays runs, and the objective of {} is code that {} names; give "

@@ -15,13 +15,15 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json settings_json(const Schema& schema, const Configuration& configuration) {
-  Json object;
-  for (const Parameter& parameter : schema.parameters) {
+Json settings_json(const Target& target, const Configuration& configuration) {
+  Json object = Json::object();
+  for (const Parameter& parameter : target.schema().parameters) {
+    if (!target.is_given(parameter, configuration)) continue;
     const Value value = parameter.get(configuration);
     Json& field = object[parameter.name];
     if (!value || parameter.kind == ParameterKind::choice) {
-      field = format_value(parameter, value);
+      const std::string text = format_value(parameter, value);
+      field = text == "true" || text == "false" ? Json(text == "true") : Json(text);
     } else if (parameter.kind == ParameterKind::flag) {
       field = *value != 0;
     } else if (parameter.kind == ParameterKind::integer) {
@@ -33,16 +35,26 @@ Json settings_json(const Schema& schema, const Configuration& configuration) {
   return object;
 }
 
-void add_comparison(Json& object, const std::string& prefix, const std::optional<Comparison>& c) {
-  object[prefix + "validated_auc"] = c ? Json(c->tuned) : Json();
-  object[prefix + "default_auc"] = c ? Json(c->defaults) : Json();
+/// JSON has no number for infinity.
+Json cost_json(double cost) { return std::isinf(cost) ? Json("inf") : Json(cost); }
+
+void add_comparison(Json& object, const Measure& measure, const std::string& prefix,
+                    const std::optional<Comparison>& c) {
+  object[prefix + "validated_" + measure.key] = c ? Json(c->tuned) : Json();
+  object[prefix + "default_" + measure.key] = c ? Json(c->defaults) : Json();
   object[prefix + "gain"] = c ? Json(c->gain) : Json();
   object[prefix + "gain_low"] = c ? Json(c->gain_low) : Json();
   object[prefix + "gain_high"] = c ? Json(c->gain_high) : Json();
-  object[prefix + "solved"] = c ? Json(c->solved) : Json();
+  if (measure.has_costs) {
+    object[prefix + "validated_cost"] = c ? cost_json(c->tuned_cost) : Json();
+    object[prefix + "default_cost"] = c ? cost_json(c->default_cost) : Json();
+  } else {
+    object[prefix + "solved"] = c ? Json(c->solved) : Json();
+  }
 }
 
-Json repetition_json(const Schema& schema, const Summary& summary) {
+Json repetition_json(const Target& target, const Summary& summary) {
+  const Measure measure = target.measure();
   Json object;
   object["problem"] = summary.id.problem;
   object["tuner"] = summary.id.tuner;
@@ -50,23 +62,35 @@ Json repetition_json(const Schema& schema, const Summary& summary) {
   object["complete"] = summary.complete;
   object["evaluations"] = summary.candidates;
   object["inner_runs"] = summary.inner_runs;
-  object["best"] = summary.answer ? settings_json(schema, summary.answer->configuration) : Json();
-  object["observed_auc"] = summary.answer ? Json(summary.answer->observed) : Json();
-  add_comparison(object, "", summary.validation);
-  if (summary.test) add_comparison(object, "test_", summary.test);
+  object["best"] = summary.answer ? settings_json(target, summary.answer->configuration) : Json();
+  if (const auto switches =
+          summary.answer ? target.switches(summary.answer->configuration) : std::nullopt)
+    object["switches"] = *switches;
+  object["observed_" + measure.key] = summary.answer ? Json(summary.answer->observed) : Json();
+  add_comparison(object, measure, "", summary.validation);
+  if (summary.test) add_comparison(object, measure, "test_", summary.test);
   object["model_seconds"] = summary.model_seconds;
   object["scoring_seconds"] = summary.scoring_seconds;
   return object;
 }
 
-void add_scores(Json& object, const std::string& prefix, const FreshScores& scores) {
-  const auto mean_json = [](const std::vector<double>& aucs) {
-    return aucs.empty() ? Json() : Json(mean(aucs));
+void add_scores(Json& object, const Target& target, const std::string& prefix,
+                const FreshScores& scores) {
+  const auto mean_json = [](const std::vector<double>& values) {
+    return values.empty() ? Json() : Json(mean(values));
   };
-  object[prefix + "mean_auc"] = mean_json(scores.tuned);
+  const Measure measure = target.measure();
+  object[prefix + "mean_" + measure.key] = mean_json(scores.tuned);
+  if (measure.has_costs) {
+    object[prefix + "mean_cost"] =
+        scores.tuned_costs.empty() ? Json() : cost_json(mean(scores.tuned_costs));
+    object[prefix + "default_mean_cost"] =
+        scores.default_costs.empty() ? Json() : cost_json(mean(scores.default_costs));
+  }
   for (const Contender rival : {Contender::defaults, Contender::automatic}) {
+    if (rival == Contender::automatic && !target.automatic()) continue;
     const auto& theirs = rival == Contender::defaults ? scores.defaults : scores.automatic;
-    object[fmt::format("{}{}_mean_auc", prefix, name_of(rival))] = mean_json(theirs);
+    object[fmt::format("{}{}_mean_{}", prefix, name_of(rival), measure.key)] = mean_json(theirs);
     const Interval gain =
         theirs.empty() ? Interval{NAN, NAN, NAN} : difference_interval(scores.tuned, theirs);
     const std::string key = fmt::format("{}gain_over_{}", prefix, name_of(rival));
@@ -87,12 +111,13 @@ Json winner_json(Results& results, int problem) {
   object["tuner"] = best.answer ? Json(best.id.tuner) : Json();
   object["repetition"] = best.answer ? Json(best.id.number) : Json();
   const Evidence fair = shows_gain(evidence) ? evidence : Evidence{};
-  add_scores(object, "", fair.own);
-  if (entry.held_out) add_scores(object, "test_", fair.held_out);
+  add_scores(object, *results.experiment().target, "", fair.own);
+  if (entry.held_out) add_scores(object, *results.experiment().target, "test_", fair.held_out);
   object["verdict"] = shows_gain(evidence) ? Json(verdict(evidence)) : Json();
-  object["use"] = best.answer
-                      ? Json(name_of(advice_from(evidence, *results.experiment().target).choice))
-                      : Json();
+  const Target& target = *results.experiment().target;
+  const Advice advice = advice_from(evidence, target);
+  object["use"] = best.answer ? Json(name_of(advice.choice)) : Json();
+  if (const auto switches = target.switches(advice.configuration)) object["switches"] = *switches;
   return object;
 }
 
@@ -105,7 +130,7 @@ std::string summary_json(Results& results) {
   document["progress"] = results.progress();
   Json& list = document["results"];
   for (const Summary& summary : results.overview().summaries) {
-    list.push_back(repetition_json(results.experiment().target->schema(), summary));
+    list.push_back(repetition_json(*results.experiment().target, summary));
   }
   for (int p = 0; p < std::ssize(results.experiment().problems); ++p) {
     document["winners"].push_back(winner_json(results, p));

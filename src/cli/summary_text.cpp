@@ -18,17 +18,29 @@ std::string gain_text(const Interval& gain) {
   return fmt::format("{:+.4f} (95% interval {:+.4f} to {:+.4f})", gain.mean, gain.low, gain.high);
 }
 
-std::string scores_text(std::string_view title, const FreshScores& scores) {
+std::string line_of(std::string_view label, std::string_view value) {
+  return fmt::format("    {:<17} {}\n", label, value);
+}
+
+std::string score_line(std::string_view kind, const Target& target, double score) {
+  return line_of(fmt::format("{} {}", kind, target.measure().name), fmt::format("{:.4f}", score));
+}
+
+std::string scores_text(std::string_view title, const FreshScores& scores, const Target& target) {
   if (scores.tuned.empty()) return "";
+  std::string text = fmt::format("  {}\n", title);
+  if (!scores.tuned_costs.empty()) {
+    text += line_of("validated cost", cost_text(scores.tuned_costs)) +
+            line_of("default cost", cost_text(scores.default_costs));
+  }
   const PrintedGain over_default = printed_gain(scores.tuned, scores.defaults);
-  std::string text = fmt::format(
-      "  {}\n    validated AUC     {:.4f}\n    default AUC       {:.4f}\n    gain              "
-      "{}\n",
-      title, over_default.tuned, over_default.rival, gain_text(over_default.gain));
+  text += score_line("validated", target, over_default.tuned) +
+          score_line("default", target, over_default.rival) +
+          line_of("gain", gain_text(over_default.gain));
   if (scores.automatic.empty()) return text;
   const PrintedGain over_auto = printed_gain(scores.tuned, scores.automatic);
-  return text + fmt::format("    auto AUC          {:.4f}\n    lead over auto    {}\n",
-                            over_auto.rival, gain_text(over_auto.gain));
+  return text + score_line("auto", target, over_auto.rival) +
+         line_of("lead over auto", gain_text(over_auto.gain));
 }
 
 /// Indented, in lines that fit a terminal.
@@ -43,11 +55,13 @@ std::string evidence_text(const Evidence& evidence, const Summary& best, const T
                           const CaseSet& cases) {
   std::string text;
   if (shows_gain(evidence)) {
-    text = scores_text("On fresh runs", evidence.own) +
-           scores_text("On held-out cases", evidence.held_out) + paragraph(verdict(evidence));
+    text = scores_text("On fresh runs", evidence.own, target) +
+           scores_text("On held-out cases", evidence.held_out, target) +
+           paragraph(verdict(evidence));
   } else if (best.validation) {
-    text = fmt::format("  When it was chosen\n    validated AUC     {:.4f}\n{}{}",
-                       best.validation->tuned, paragraph(kUnconfirmed),
+    text = fmt::format("  When it was chosen\n{}{}{}",
+                       score_line("validated", target, best.validation->tuned),
+                       paragraph(kUnconfirmed),
                        paragraph("So no gain is given here; cmatune explain measures it."));
   }
   for (const std::string& remark : remarks_on(evidence, target, cases)) text += paragraph(remark);
@@ -57,8 +71,7 @@ std::string evidence_text(const Evidence& evidence, const Summary& best, const T
 std::string settings_text(const Space& space, const Configuration& configuration) {
   std::string text;
   for (const Parameter* parameter : parameters_to_show(space, configuration)) {
-    text += fmt::format("    {:<17} {}\n", parameter->name,
-                        short_value(*parameter, parameter->get(configuration), 6));
+    text += line_of(parameter->name, short_value(*parameter, parameter->get(configuration), 6));
   }
   return text;
 }
@@ -81,7 +94,9 @@ std::string problem_text(Results& results, int index) {
                   experiment.repetitions > 1 ? fmt::format(", repetition {}", best.id.number) : "",
                   counted(best.candidates, "candidate"));
   text += settings_text(experiment.space, best.answer->configuration);
-  text += fmt::format("  While tuning\n    observed AUC      {:.4f}\n", best.answer->observed);
+  if (const auto switches = experiment.target->switches(best.answer->configuration))
+    text += fmt::format("  As switches\n    {}\n", *switches);
+  text += "  While tuning\n" + score_line("observed", *experiment.target, best.answer->observed);
   return text + evidence_text(evidence_in(results, best, summaries.size()), best,
                               *experiment.target, *entry.own);
 }

@@ -176,6 +176,7 @@ std::optional<ChangedKey> CmaCases::change_since(const CaseSet& stored) const {
          {"budget", std::to_string(one.budget)},
          {"runs", std::to_string(one.runs)}}};
   };
+  if (dynamic_cast<const CmaCases*>(&stored) == nullptr) return ChangedKey{"runner"};
   const Problem& before = cma_problem(stored);
   const auto old_keys = keys_of(before);
   for (int i = 0; const auto& [key, now] : keys_of(problem)) {

@@ -62,6 +62,12 @@ void sign_kernel(Encoder& wire, Problem probe, Stream stream, std::span<const Re
 class CmaTarget final : public Target {
  public:
   [[nodiscard]] const Schema& schema() const override { return cma_schema(); }
+  [[nodiscard]] Measure measure() const override {
+    return {.subject = "CMA-ES",
+            .name = "AUC",
+            .key = "auc",
+            .meaning = "The AUC, from 0 to 1, grows the sooner runs hit their targets."};
+  }
   [[nodiscard]] std::optional<Configuration> automatic() const override {
     return configuration_of(auto_settings());
   }

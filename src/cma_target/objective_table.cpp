@@ -8,6 +8,7 @@
 #include "cma/box.hpp"
 #include "cma_target/tables.hpp"
 #include "cmatune/error.hpp"
+#include "process/command_keys.hpp"
 
 namespace cmatune {
 namespace {
@@ -15,13 +16,6 @@ namespace {
 constexpr double kLargestNumber = 1e300;
 
 double read_real(const Field& field) { return field.number(-kLargestNumber, kLargestNumber); }
-
-std::string read_word(const Field& field) {
-  if (field.kind != Field::Kind::text || field.spelling.find('\0') != std::string::npos) {
-    field.refuse("text in quotes");
-  }
-  return field.spelling;
-}
 
 ObjectiveSource read_source(const Field& table, const std::filesystem::path& folder) {
   using Kind = ObjectiveSource::Kind;
@@ -36,17 +30,12 @@ ObjectiveSource read_source(const Field& table, const std::filesystem::path& fol
       if (const Field* field = table.find(key)) field->fail("is for a command, not for a library");
     }
   } else {
-    for (const Field& word : command->items()) source.words.push_back(read_word(word));
+    source.words = read_words(*command);
   }
   if (const Field* field = table.find("per_point"); field && field->flag()) {
     source.kind = Kind::command_per_point;
   }
-  if (const Field* field = table.find("timeout")) source.timeout = field->number(0.001, 1e9);
-  if (const Field* field = table.find("retries"))
-    source.retries = static_cast<int>(field->whole(0, 100));
-  if (const Field* field = table.find("failures")) {
-    source.failures_rank_last = field->one_of({"stop", "worst"}) == 1;
-  }
+  read_patience(table, source);
   return source;
 }
 

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "cma_target/cma_target.hpp"
 #include "input/limits.hpp"
+#include "runner/runner_target.hpp"
 #include "tuning/tuner.hpp"
 
 namespace cmatune {
@@ -21,7 +22,14 @@ TargetSetup read_target(const Field& root, const std::filesystem::path& folder, 
   if (std::ssize(tables) > kMostProblems) {
     field.fail(fmt::format("is given {} times; allowed: {}", tables.size(), kMostProblems));
   }
-  TargetSetup setup = read_cma_target(tables, root.find("space"), folder, format);
+  const bool has_runner = std::ranges::any_of(
+      tables, [](const Field& table) { return table.find("runner") != nullptr; });
+  TargetSetup setup =
+      has_runner
+          ? read_runner_target(
+                tables, root.require("space", "a [space] table with the runner's parameters"),
+                folder)
+          : read_cma_target(tables, root.find("space"), folder, format);
   std::set<std::string> names;
   for (std::size_t i = 0; i < tables.size(); ++i) {
     if (names.insert(setup.problems[i].name).second) continue;

@@ -25,9 +25,7 @@ struct Experiment : TargetSetup {
   int format = kFormatVersion;
   std::uint64_t seed = 1;
   std::vector<std::string> tuners{"cmawm"};
-  std::int64_t evaluations = 3000;
   int repetitions = 1;
-  int validations = 50;
   Traces traces = Traces::runs;
   /// The runs that `with_pilot` has applied.
   std::vector<PilotRun> pilot = {};

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cmatune/error.hpp"
 #include "experiment/experiment.hpp"
+#include "input/limits.hpp"
 #include "tuning/tuner.hpp"
 
 namespace cmatune {
@@ -47,7 +48,9 @@ void require_same_problem(const TuningProblem& stored, const TuningProblem& want
 /// Whole numbers mean the same as a range and as a list.
 SpaceEntry spelled_out(SpaceEntry entry) {
   Domain& domain = entry.domain;
-  if (!domain.list.empty() || domain.log || domain.levels() == 0) return entry;
+  if (!domain.list.empty() || domain.log || domain.levels() == 0 ||
+      domain.levels() > kMostListedValues)
+    return entry;
   Domain listed{domain.parameter};
   for (int i = 0; i < domain.levels(); ++i) listed.list.emplace_back(domain.min + i);
   domain = std::move(listed);
@@ -61,6 +64,9 @@ void require_same_space(const Space& stored, const Space& wanted) {
     if (describe(spelled_out(before)) == describe(spelled_out(after))) continue;
     require_same("space." + before.domain.parameter->name, describe(before), describe(after));
   }
+  const auto text_of = [](const ForbiddenRule& rule) { return describe(rule); };
+  if (!std::ranges::equal(stored.forbidden, wanted.forbidden, {}, text_of, text_of))
+    refuse_change("space.forbidden changed");
   if (stored.first != wanted.first) refuse_change("space.first changed");
 }
 

@@ -12,6 +12,11 @@ constexpr int kMostCases = 10'000;
 constexpr int kMostRunsPerCandidate = 1'000'000;
 constexpr int kMostTargets = 1'000;
 
+/// Of one parameter. The random forest gives each category a bit of a word.
+constexpr int kMostCategories = 30;
+constexpr int kMostListedValues = 4'096;
+constexpr int kMostForbiddenRules = 1'000;
+
 /// Rank 0 holds the candidates of a repetition while it writes or resumes it.
 constexpr std::int64_t kMostEvaluations = 1'000'000;
 /// Fitting a model costs time in proportion to the candidates so far.

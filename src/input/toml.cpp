@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <fstream>
+#include <map>
 #include <system_error>
 
 #include "base/text.hpp"
@@ -28,8 +29,13 @@ Field field_of(const toml::node& node, const std::string& file, std::string path
   if (const auto* table = node.as_table()) {
     field.kind = Field::Kind::table;
     const std::string prefix = field.path.empty() ? "" : field.path + '.';
-    for (const auto& [name, child] : *table) {
-      field.children.push_back(field_of(child, file, prefix + std::string(name), name));
+    // In the order of the file, which is that of a runner's switches.
+    std::multimap<toml::source_position, std::pair<std::string_view, const toml::node*>> in_order;
+    for (const auto& [name, child] : *table)
+      in_order.insert({name.source().begin, {name.str(), &child}});
+    for (const auto& [position, entry] : in_order) {
+      const auto& [name, child] = entry;
+      field.children.push_back(field_of(*child, file, prefix + std::string(name), name));
     }
   } else if (const auto* array = node.as_array()) {
     field.kind = Field::Kind::array;

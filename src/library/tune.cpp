@@ -91,7 +91,8 @@ TuningResult tune(const TunedFunction& function, const std::vector<Variable>& va
   run_job(log, pool, silent);
 
   const Validation validation =
-      validation_of(validation_trials(experiment, experiment.problems.front(), {}), log.validation);
+      validation_of(*experiment.target,
+                    validation_trials(experiment, experiment.problems.front(), {}), log.validation);
   const Evidence evidence = evidence_of(log.summary, validation, &log.confirmation, false);
   const Advice advice = advice_from(evidence, *experiment.target);
   const Interval gain = difference_interval(evidence.own.tuned, evidence.own.defaults);

@@ -25,8 +25,9 @@ std::string progress_detail(const Experiment& experiment, const Study& study) {
           ? counted(summaries.front().candidates, "candidate")
           : fmt::format("{}/{} repetitions", std::ranges::count_if(summaries, &Summary::complete),
                         summaries.size());
-  // The AUCs of different problems do not compare.
-  if (experiment.problems.size() == 1 && best > 0) detail += fmt::format(", best AUC {:.4f}", best);
+  // The scores of different problems do not compare.
+  if (experiment.problems.size() == 1 && best > 0)
+    detail += fmt::format(", best {} {:.4f}", experiment.target->measure().name, best);
   return detail;
 }
 
@@ -74,7 +75,9 @@ class JobSteps {
 
   bool run_pilot() {
     if (std::ranges::any_of(case_sets_of(log_.experiment().problems), &CaseSet::awaits_pilot)) {
-      watcher_.say("Pilot: running the CMA-ES to find targets.");
+      watcher_.say(log_.experiment().target->measure().has_costs
+                       ? "Pilot: finding what each instance usually costs."
+                       : "Pilot: running the optimiser to find targets.");
     }
     Master master(log_.experiment(), pool_.workers(), false);
     Pilot pilot(log_, master);
@@ -98,11 +101,13 @@ class JobSteps {
   }
 
   void report_failures() const {
+    const bool has_costs = log_.experiment().target->measure().has_costs;
     for (const auto& [problem, failed] : failures_) {
       if (failed.count == 0) continue;
-      watcher_.say(fmt::format(
-          "In this job, {} of problem {} failed, and ranked last. On one, the objective {}",
-          counted(failed.count, "point"), in_quotes(problem), failed.reason));
+      watcher_.say(
+          fmt::format("In this job, {} of problem {} failed, and ranked last. On one, the {} {}",
+                      counted(failed.count, has_costs ? "run" : "point"), in_quotes(problem),
+                      has_costs ? "runner" : "objective", failed.reason));
     }
   }
 

@@ -1,12 +1,15 @@
 #include "master/master.hpp"
 
+#include <algorithm>
+
 namespace cmatune {
 
 Master::Master(const Experiment& experiment, int workers, bool repeats)
     : setup_(worker_setup(experiment)),
       queue_(case_sets_of(experiment.problems), workers),
       workers_(workers),
-      repeats_(repeats) {}
+      repeats_(repeats &&
+               std::ranges::all_of(case_sets_of(experiment.problems), &CaseSet::allows_copies)) {}
 
 void Master::start(Routine routine) {
   ++unfinished_;

@@ -12,7 +12,8 @@ namespace cmatune {
 /// work goes through one: the pilot, tuning, validation, `minimize` and the analyses' runs.
 class Master final : public Coordinator {
  public:
-  /// `repeats` allows a task to be started on a second worker when the first is slow.
+  /// `repeats` allows a task to be started on a second worker when the first is slow, if the target
+  /// does.
   Master(const Experiment& experiment, int workers, bool repeats);
 
   [[nodiscard]] ScoringQueue& queue() { return queue_; }

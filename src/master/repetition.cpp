@@ -147,7 +147,7 @@ RowBatch Repetition::validation() {
 }
 
 void Repetition::finish(const RowBatch& validation) {
-  const auto [own, held_out] = validation_of(trials_, validation.rows);
+  const auto [own, held_out] = validation_of(*experiment_.target, trials_, validation.rows);
   summary_.validation = compare(own);
   summary_.test = compare(held_out);
   summary_.complete = true;

@@ -52,7 +52,8 @@ Routine Study::confirm(int problem) {
   batch.add(trials, problem);
   Saved saved = log_.saved(batch.id);
   co_await score_rows(batch, saved, log_, master_.queue(), runs_made_);
-  Confirmation confirmation{winner.id, tuned, validation_of(trials, batch.rows)};
+  Confirmation confirmation{winner.id, tuned,
+                            validation_of(*experiment_.target, trials, batch.rows)};
   confirmation.scores.held_out.solved = 0;  // As it is read back: the results file lacks it.
   keep_latest(confirmations_, confirmation);
   log_.add_confirmation(confirmation);

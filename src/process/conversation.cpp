@@ -14,6 +14,7 @@
 #include <system_error>
 
 #include <fmt/ranges.h>
+#include "base/clock.hpp"
 #include "base/text.hpp"
 #include "cmatune/error.hpp"
 
@@ -29,6 +30,7 @@ Launch launch_of(const CommandLine& command, const std::filesystem::path& folder
     if (command.instance) boost::replace_all(word, "{instance}", std::to_string(*command.instance));
     boost::replace_all(word, "{folder}", command.folder.string());
   }
+  launch.words.insert(launch.words.end(), command.arguments.begin(), command.arguments.end());
   std::string& program = launch.words.front();
   if (program.find('/') != std::string::npos) program = command.folder / program;
   std::erase_if(launch.environment, [](const std::string& variable) {
@@ -131,6 +133,19 @@ std::optional<std::string_view> Conversation::next_line() {
     if (const std::string_view line = trimmed(rest.substr(0, end)); !line.empty()) return line;
   }
   return {};
+}
+
+std::optional<std::string> Conversation::last_line(double timeout,
+                                                   const std::function<void()>& heartbeat) {
+  hang_up();
+  std::string last;
+  const double start = clock_seconds();
+  for (bool running = true; running; heartbeat()) {
+    running = exchange();
+    while (const auto said = next_line()) last = *said;
+    if (running && clock_seconds() - start > timeout) return {};
+  }
+  return last;
 }
 
 std::string Conversation::ending() const {

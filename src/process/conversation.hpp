@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,6 +17,8 @@ struct CommandLine {
   std::filesystem::path folder;
   /// If set, what {instance} and the variable CMATUNE_INSTANCE stand for.
   std::optional<int> instance = {};
+  /// They follow the words as they are.
+  std::vector<std::string> arguments = {};
 };
 
 /// For messages.
@@ -44,6 +47,10 @@ class Conversation {
 
   /// The next line that is not blank, valid until the next call. An endless line comes in parts.
   std::optional<std::string_view> next_line();
+
+  /// Ends its input and waits for it to end. Programs talk, so only the last line that is not blank
+  /// is kept. Empty if that takes longer than `timeout`.
+  std::optional<std::string> last_line(double timeout, const std::function<void()>& heartbeat);
 
   [[nodiscard]] bool succeeded() const { return status_ == 0; }
   /// As in "ended with status 3".

@@ -7,6 +7,12 @@
 namespace cmatune {
 
 Value read_value(const Field& field, const Parameter& parameter) {
+  // A choice may be named 2, true or "default".
+  for (std::size_t i = 0; parameter.kind == ParameterKind::choice && i < parameter.choices.size();
+       ++i) {
+    if (field.children.empty() && same_word(trimmed(field.spelling), parameter.choices[i]))
+      return i;
+  }
   if (field.kind == Field::Kind::text && same_word(trimmed(field.spelling), "default")) {
     return parameter.default_value;
   }
@@ -34,9 +40,11 @@ std::string toml_value(const Parameter& parameter, Value value) {
   return !value || parameter.kind == ParameterKind::choice ? fmt::format("{:?}", text) : text;
 }
 
-std::string format_configuration(const Schema& schema, const Configuration& configuration) {
+std::string format_configuration(const Schema& schema, const Configuration& configuration,
+                                 const std::function<bool(const Parameter&)>& wanted) {
   std::string text;
   for (const Parameter& parameter : schema.parameters) {
+    if (wanted && !wanted(parameter)) continue;
     text += fmt::format("{} = {}\n", parameter.name,
                         toml_value(parameter, parameter.get(configuration)));
   }

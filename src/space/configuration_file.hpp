@@ -1,6 +1,8 @@
 // Configurations as `parameter = value` lines of TOML.
 #pragma once
 
+#include <functional>
+
 #include "input/field.hpp"
 #include "space/schema.hpp"
 
@@ -14,7 +16,8 @@ Configuration read_configuration(const Field& table, const Schema& schema, Confi
 
 std::string toml_value(const Parameter& parameter, Value value);
 
-/// One line per parameter, which reads back exactly.
-std::string format_configuration(const Schema& schema, const Configuration& configuration);
+/// One line per parameter that is `wanted`, or for all. It reads back exactly.
+std::string format_configuration(const Schema& schema, const Configuration& configuration,
+                                 const std::function<bool(const Parameter&)>& wanted = {});
 
 }  // namespace cmatune

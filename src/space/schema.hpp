@@ -77,6 +77,8 @@ struct Parameter {
   Value default_value = {};
   int index = 0;
   std::vector<Obstacle> obstacles = {};
+  /// Whether neighbouring choices are alike.
+  bool ordered = false;
 
   [[nodiscard]] Value get(const Configuration& configuration) const {
     const Value change = configuration.change(index);

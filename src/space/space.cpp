@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <span>
+
 #include "space/configuration_file.hpp"
 
 namespace cmatune {
@@ -66,6 +68,13 @@ class Activity {
   std::vector<std::optional<Outcomes>> known_;
 };
 
+std::string describe_all(std::span<const Domain> conditions) {
+  std::vector<std::string> parts;
+  for (const Domain& condition : conditions)
+    parts.push_back(fmt::format("{} = {}", condition.parameter->name, describe(condition)));
+  return fmt::format("{{ {} }}", fmt::join(parts, ", "));
+}
+
 }  // namespace
 
 std::vector<Domain> SpaceEntry::conditions() const {
@@ -110,6 +119,21 @@ Configuration without_inactive(const Space& space, const Configuration& given) {
   return configuration;
 }
 
+const ForbiddenRule* broken_rule(const Space& space, const Configuration& configuration) {
+  const auto applies = [&](const Domain& domain) {
+    return domain.holds(configuration) && is_active(space, *domain.parameter, configuration);
+  };
+  for (const ForbiddenRule& rule : space.forbidden) {
+    if (!std::ranges::all_of(rule.domains, applies)) continue;
+    if (rule.orders.empty()) return &rule;
+    const Value left = rule.domains[0].parameter->get(configuration);
+    const Value right = rule.domains[1].parameter->get(configuration);
+    if (rule.orders.find(left < right ? '<' : left > right ? '>' : '=') != std::string::npos)
+      return &rule;
+  }
+  return nullptr;
+}
+
 bool can_be_active(const Space& space, const Parameter& parameter) {
   return Activity(space).of(parameter).can_hold;
 }
@@ -142,14 +166,15 @@ std::string describe(const Domain& domain) {
 std::string describe(const SpaceEntry& entry) {
   std::string domain = describe(entry.domain);
   if (entry.when.empty()) return domain;
-  std::vector<std::string> conditions;
-  conditions.reserve(entry.when.size());
-  for (const Domain& condition : entry.when) {
-    conditions.push_back(fmt::format("{} = {}", condition.parameter->name, describe(condition)));
-  }
   const std::string opening =
       entry.domain.list.empty() ? domain.substr(0, domain.size() - 2) : "{ values = " + domain;
-  return fmt::format("{}, when = {{ {} }} }}", opening, fmt::join(conditions, ", "));
+  return fmt::format("{}, when = {} }}", opening, describe_all(entry.when));
+}
+
+std::string describe(const ForbiddenRule& rule) {
+  if (rule.orders.empty()) return describe_all(rule.domains);
+  return fmt::format("\"{} {} {}\"", rule.domains[0].parameter->name, rule.orders,
+                     rule.domains[1].parameter->name);
 }
 
 }  // namespace cmatune

@@ -18,6 +18,14 @@ struct SpaceEntry {
   [[nodiscard]] std::vector<Domain> conditions() const;
 };
 
+/// Values that must not come together. A rule does not apply while a parameter in it is not active.
+struct ForbiddenRule {
+  /// It is broken if all of these hold.
+  std::vector<Domain> domains;
+  /// If it has these, they compare the values of its two domains' parameters: "<", "=" or ">".
+  std::string orders = {};
+};
+
 struct Space {
   /// One per parameter, in the schema's order.
   std::vector<SpaceEntry> entries;
@@ -25,6 +33,8 @@ struct Space {
   std::vector<Configuration> first = {};
   /// Those to which the user, and not the base, gave one value.
   std::vector<const Parameter*> fixed = {};
+  /// The default configuration breaks none.
+  std::vector<ForbiddenRule> forbidden = {};
 };
 
 /// With every parameter fixed at its default.
@@ -36,6 +46,9 @@ bool is_active(const Space& space, const Parameter& parameter, const Configurati
 /// With each parameter that is not active at its default.
 Configuration without_inactive(const Space& space, const Configuration& given);
 
+/// The first; null if it breaks none.
+const ForbiddenRule* broken_rule(const Space& space, const Configuration& configuration);
+
 /// Somewhere in the space.
 bool can_be_active(const Space& space, const Parameter& parameter);
 bool can_be_inactive(const Space& space, const Parameter& parameter);
@@ -46,5 +59,6 @@ std::vector<const Parameter*> tuned_parameters(const Space& space);
 /// As an experiment file would spell it, such as "{ min = 4, max = 200, log = true }".
 std::string describe(const Domain& domain);
 std::string describe(const SpaceEntry& entry);
+std::string describe(const ForbiddenRule& rule);
 
 }  // namespace cmatune

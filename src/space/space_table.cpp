@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+#include "input/limits.hpp"
 #include "space/configuration_file.hpp"
 
 namespace cmatune {
@@ -57,9 +59,10 @@ Domain read_range(const Field& table, const Parameter& parameter) {
   if (range.log || parameter.kind != ParameterKind::integer) {
     table.refuse("step only for whole numbers on a linear scale; list the values instead");
   }
-  const auto stride = step->whole(1, range.levels() - 1);
+  const auto stride = step->whole((range.levels() - 1) / kMostListedValues + 1, range.levels() - 1);
   Domain stepped{&parameter};
-  for (int i = 0; i < range.levels(); i += stride) stepped.list.emplace_back(range.min + i);
+  for (std::int64_t i = 0; i < range.levels(); i += stride)
+    stepped.list.emplace_back(range.min + i);
   return stepped;
 }
 
@@ -120,6 +123,40 @@ void refuse_if_idle(const Space& space, const Parameter& parameter, const Field&
                          field.shown(), fmt::join(needs, " and ")));
 }
 
+/// As in "mu > lambda".
+ForbiddenRule read_comparison(const Field& field, const Schema& schema) {
+  const std::string_view text = field.spelling;
+  const std::size_t start = std::min(text.find_first_of("<>="), text.size());
+  const std::size_t end = std::min(text.find_first_not_of("<>=", start), text.size());
+  ForbiddenRule rule{.orders = std::string(text.substr(start, end - start))};
+  for (const std::string_view name : {text.substr(0, start), text.substr(end)}) {
+    const Parameter* parameter = schema.find(trimmed(name));
+    if (parameter == nullptr || !parameter->choices.empty()) {
+      field.refuse(
+          R"(a table of values, as in { size = { max = 5 }, mode = "a" }, or two numeric parameters compared by <, <=, ==, >= or >, as in "parents > size")");
+    }
+    rule.domains.push_back({.parameter = parameter, .min = parameter->min, .max = parameter->max});
+  }
+  return rule;
+}
+
+void read_forbidden(const Field& field, const Schema& schema, Space& space) {
+  if (field.kind == Field::Kind::array && field.children.empty()) return;
+  if (field.items().size() > kMostForbiddenRules)
+    field.refuse(fmt::format("{} rules at most", kMostForbiddenRules));
+  for (const Field& item : field.items()) {
+    space.forbidden.push_back(item.kind == Field::Kind::table
+                                  ? ForbiddenRule{read_conditions(item, schema)}
+                                  : read_comparison(item, schema));
+  }
+  if (const ForbiddenRule* rule = broken_rule(space, {})) {
+    field.fail(
+        fmt::format("holds {}, which forbids the default settings; those are what tuning is "
+                    "measured against, so give defaults that are allowed",
+                    describe(*rule)));
+  }
+}
+
 std::vector<Configuration> read_first(const Field& field, const Schema& schema,
                                       const Space& space) {
   std::vector<Configuration> first;
@@ -132,6 +169,9 @@ std::vector<Configuration> read_first(const Field& field, const Schema& schema,
     }
     // What the user wrote stays, active or not.
     first.push_back(read_configuration(table, schema, without_inactive(space, configuration)));
+    if (const ForbiddenRule* rule = broken_rule(space, first.back())) {
+      table.fail(fmt::format("holds settings that {} forbids", describe(*rule)));
+    }
   }
   return first;
 }
@@ -139,8 +179,8 @@ std::vector<Configuration> read_first(const Field& field, const Schema& schema,
 }  // namespace
 
 Space read_space(const Field& table, const Schema& schema, Space base,
-                 std::vector<std::string_view> own_keys) {
-  own_keys.emplace_back("first");
+                 std::vector<std::string_view> own_keys, void (*settle)(Space&)) {
+  own_keys.insert(own_keys.end(), {"first", "forbidden"});
   for (const Parameter& parameter : schema.parameters) own_keys.push_back(parameter.name);
   table.allow_keys(own_keys);
   Space space = std::move(base);
@@ -152,6 +192,7 @@ Space read_space(const Field& table, const Schema& schema, Space base,
       refuse_circle(space, *parameter, field);
     }
   }
+  if (settle != nullptr) settle(space);
   for (const Field& field : table.children) {
     if (const Parameter* parameter = schema.find(field.key)) {
       refuse_if_idle(space, *parameter, field);
@@ -160,6 +201,7 @@ Space read_space(const Field& table, const Schema& schema, Space base,
   if (tuned_parameters(space).empty()) {
     table.fail("has nothing to tune; give a parameter a range or a list of values");
   }
+  if (const Field* rules = table.find("forbidden")) read_forbidden(*rules, schema, space);
   if (const Field* first = table.find("first")) space.first = read_first(*first, schema, space);
   return space;
 }

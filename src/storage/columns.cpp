@@ -8,6 +8,12 @@
 namespace cmatune {
 namespace {
 
+/// Whole numbers too, if 0 cannot stand for a value that is left to the target.
+bool is_stored_as_real(const Parameter& p) {
+  return p.kind == ParameterKind::real ||
+         (p.kind == ParameterKind::integer && !p.default_value && p.min <= 0);
+}
+
 template <class T>
 void write_parameter(const hdf5::Group& group, const Parameter& parameter,
                      std::span<const Configuration* const> configuration, const auto& to_stored) {
@@ -33,7 +39,7 @@ void read_parameter(const hdf5::Group& group, const Parameter& parameter,
 void write_configurations(const hdf5::Group& group, const Schema& schema,
                           std::span<const Configuration* const> configuration) {
   for (const Parameter& p : schema.parameters) {
-    if (p.kind == ParameterKind::real) {
+    if (is_stored_as_real(p)) {
       write_parameter<double>(group, p, configuration, [](Value value) {
         return value.value_or(std::numeric_limits<double>::quiet_NaN());
       });
@@ -53,7 +59,7 @@ void read_configurations(const hdf5::Group& group, const Schema& schema,
                          std::span<Configuration* const> configuration) {
   for (const Parameter& p : schema.parameters) {
     if (!group.has(p.name)) continue;
-    if (p.kind == ParameterKind::real) {
+    if (is_stored_as_real(p)) {
       read_parameter<double>(group, p, configuration,
                              [](double number) { return std::isnan(number) ? Value() : number; });
     } else if (p.kind == ParameterKind::integer) {

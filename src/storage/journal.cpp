@@ -19,6 +19,7 @@ Slot read_slot(Decoder& wire) {
 
 Overview read_format_1_overview(Decoder& wire) {
   Overview o{.format = 1};
+  wire.is_format_1 = true;
   wire(o.experiment, o.signature, o.jobs, o.summaries, o.continues_file);
   for (auto left = wire.read<std::uint64_t>(); left > 0; --left) {
     PilotRun& run = o.pilot.runs.emplace_back();
@@ -33,11 +34,12 @@ std::optional<Overview> Journal::read_overview() {
   std::optional<Overview> overview;
   std::map<RepetitionId, Summary> newer;
   records_.scan_from_last_landmark([&](std::uint64_t, std::string_view record) {
-    Decoder wire(record);
+    Decoder wire(record, is_format_1_);
     const auto kind = wire.read<Kind>();
     if (kind == Kind::overview || kind == Kind::format_1_overview) {
       if (kind == Kind::overview) check_format(Decoder(wire).read<int>());
       overview = kind == Kind::overview ? wire.read<Overview>() : read_format_1_overview(wire);
+      is_format_1_ = wire.is_format_1;
       newer.clear();
     }
     if (!overview || overview->jobs.empty()) throw DecodeError();
@@ -62,7 +64,7 @@ void Journal::build_index() {
   // objective then gives other traces.
   std::optional<std::uint64_t> traces_before;
   records_.scan([&](std::uint64_t offset, std::string_view record) {
-    Decoder wire(record);
+    Decoder wire(record, is_format_1_);
     const auto kind = wire.read<Kind>();
     if (kind > Kind::pilot) throw DecodeError();
     if (kind == Kind::rows || kind == Kind::chunk || kind == Kind::progress) {
@@ -79,7 +81,7 @@ void Journal::read(const RepetitionId& id, Saved& saved,
                    std::vector<SearchDistribution>& distributions) {
   for (const std::uint64_t offset : offsets_of(id).others) {
     const Bytes record = records_.read(offset);
-    Decoder wire(record);
+    Decoder wire(record, is_format_1_);
     const auto kind = wire.read<Kind>();
     wire.read<RepetitionId>();
     if (kind == Kind::rows) {
@@ -105,7 +107,7 @@ void Journal::read(const RepetitionId& id, Saved& saved,
 void Journal::visit_traces(const RepetitionId& id, const TraceVisitor& visit) {
   for (const std::uint64_t offset : offsets_of(id).traces) {
     const Bytes record = records_.read(offset);
-    Decoder wire(record);
+    Decoder wire(record, is_format_1_);
     wire.read<Kind>();
     wire.read<RepetitionId>();
     std::int64_t row = read_slot(wire).index;
@@ -114,6 +116,7 @@ void Journal::visit_traces(const RepetitionId& id, const TraceVisitor& visit) {
 }
 
 void Journal::add_overview(const Overview& overview) {
+  is_format_1_ = overview.format == 1;
   const Bytes record = encode(Kind::overview, overview);
   const std::uint64_t offset = records_.append(record, true);
   next_overview_ = offset + std::max<std::uint64_t>(4 << 20, 32 * record.size());
@@ -123,7 +126,7 @@ void Journal::add_job(const Job& job) { records_.append(encode(Kind::job, job));
 
 void Journal::append(Kind kind, const RepetitionId& id, const auto&... values) {
   scratch_.clear();
-  Encoder{scratch_}(kind, id, values...);
+  Encoder{scratch_, is_format_1_}(kind, id, values...);
   note(kind, id, records_.append(scratch_));
 }
 
@@ -146,7 +149,9 @@ void Journal::add_progress(const Summary& summary,
 void Journal::add_to_pilot(const PilotResults& more) { records_.append(encode(Kind::pilot, more)); }
 
 void Journal::add_confirmation(const Confirmation& confirmation) {
-  records_.append(encode(Kind::confirmation, confirmation));
+  scratch_.clear();
+  Encoder{scratch_, is_format_1_}(Kind::confirmation, confirmation);
+  records_.append(scratch_);
 }
 
 void Journal::note(Kind kind, const RepetitionId& id, std::uint64_t offset) {

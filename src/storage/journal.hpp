@@ -69,6 +69,7 @@ class Journal {
 
   RecordFile records_;
   std::map<RepetitionId, Offsets> index_;
+  bool is_format_1_ = false;  ///< As the latest overview says.
   bool indexed_ = false;
   bool holds_work_ = false;
   std::uint64_t next_overview_ = 0;

@@ -38,8 +38,9 @@ void fields(auto& wire, Job& j) {
   wire(j.started, j.version, j.hosts, j.instruction_sets, j.ranks, j.threads, j.seconds);
 }
 void fields(auto& wire, Overview& o) {
-  wire(o.format, o.experiment, o.signature, o.jobs, o.summaries, o.continues_file, o.pilot,
-       o.confirmations);
+  wire(o.format);
+  wire.is_format_1 = o.format == 1;
+  wire(o.experiment, o.signature, o.jobs, o.summaries, o.continues_file, o.pilot, o.confirmations);
 }
 
 /// The whole generations of a repetition.

@@ -209,7 +209,8 @@ RepetitionData Results::read(const Summary& summary) {
       data.validation = {};
     } else if (data.validation.own.tuned.empty()) {
       const auto trials = validation_trials(experiment_, problem_of(experiment_, summary.id), {});
-      data.validation = validation_of(trials, rows_of(Phase::validation, trials.size()));
+      data.validation =
+          validation_of(*experiment_.target, trials, rows_of(Phase::validation, trials.size()));
     }
     if (journal_) check_repetition(data, experiment_, summary.id);
   });
@@ -228,7 +229,9 @@ void Results::visit_traces(const Summary& summary, const TraceVisitor& visit) {
   };
   std::vector<bool> seen(summary.candidates);
   const TraceVisitor visit_once = [&](std::int64_t row, const Trace& trace) {
-    if (std::ssize(trace.run_values) > cases.runs_per_candidate()) throw DecodeError();
+    if (std::max(std::ssize(trace.run_values), std::ssize(trace.run_costs)) >
+        cases.runs_per_candidate())
+      throw DecodeError();
     if (row >= summary.candidates || seen[row]) return;
     seen[row] = true;
     try {

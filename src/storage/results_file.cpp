@@ -37,17 +37,27 @@ void ResultsFile::visit_traces(const Summary& summary, const CaseSet& cases,
                                const TraceVisitor& visit) const {
   const hdf5::Group group = group_of(summary.id);
   const hdf5::Shape shape = run_values_shape(summary, cases);
-  const hdf5::NumberRows run_values = group.open_rows("run_auc", shape);
+  const Measure measure = experiment_.target->measure();
+  const hdf5::NumberRows scores = group.open_rows("run_" + measure.key, shape);
+  std::optional<hdf5::NumberRows> costs;
+  if (measure.has_costs) costs.emplace(group.open_rows("run_cost", shape));
+  std::optional<hdf5::PackedRows> times;
+  if (cases.targets > 0)
+    times.emplace(group.open_packed("hitting_times", hitting_times_shape(summary, cases),
+                                    hitting_time_width(cases)));
   const std::uint64_t block_rows = hdf5::NumberRows::block_rows(shape);
   const std::vector<int> runs = group.open("candidates").read<int>("runs", {shape[0]});
-  const hdf5::PackedRows times = group.open_packed(
-      "hitting_times", hitting_times_shape(summary, cases), hitting_time_width(cases));
-  std::vector<double> block;
+  std::vector<double> score_block;
+  std::vector<double> cost_block;
   for (std::int64_t row = 0; row < summary.candidates; ++row) {
-    if (row % block_rows == 0) block = run_values.read(row, std::min(block_rows, shape[0] - row));
     if (runs[row] < 1 || runs[row] > cases.runs_per_candidate()) throw DecodeError();
-    const auto first = block.begin() + row % block_rows * shape[1];
-    visit(row, {{first, first + runs[row]}, times.read(row)});
+    const auto row_of = [&](const hdf5::NumberRows& table, std::vector<double>& block) {
+      if (row % block_rows == 0) block = table.read(row, std::min(block_rows, shape[0] - row));
+      const auto first = block.begin() + row % block_rows * shape[1];
+      return std::vector(first, first + runs[row]);
+    };
+    visit(row, {row_of(scores, score_block), times ? times->read(row) : Bytes(),
+                costs ? row_of(*costs, cost_block) : std::vector<double>()});
   }
 }
 

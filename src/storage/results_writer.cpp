@@ -14,35 +14,61 @@
 namespace cmatune {
 namespace {
 
-// Traces come nearly in order, so only a few blocks of run_auc are ever in memory.
-void write_traces(const hdf5::Group& group, Results& results, const Summary& summary) {
+/// One number per run. Traces come nearly in order, so only a few blocks are ever in memory.
+class RunTable {
+ public:
+  // Only padding is worth compressing: full rows would hardly shrink, at a cost to rank 0.
+  RunTable(const hdf5::Group& group, const std::string& name, const Summary& summary,
+           const CaseSet& cases)
+      : candidates_(summary.candidates),
+        runs_(cases.runs_per_candidate()),
+        block_rows_(static_cast<std::int64_t>(
+            hdf5::NumberRows::block_rows(run_values_shape(summary, cases)))),
+        rows_(group.create_rows(name, run_values_shape(summary, cases),
+                                summary.inner_runs < candidates_ * runs_)) {}
+
+  void write(std::int64_t row, std::span<const double> values) {
+    const std::int64_t first = row - row % block_rows_;
+    const std::int64_t rows = std::min(block_rows_, candidates_ - first);
+    Block& block = blocks_[first];
+    block.values.resize(rows * runs_, std::numeric_limits<double>::quiet_NaN());
+    std::ranges::copy(values, block.values.begin() + (row - first) * runs_);
+    if (++block.filled < rows) return;
+    rows_.write(first, block.values);
+    blocks_.erase(first);
+  }
+  void close() { rows_.close(); }
+
+ private:
   struct Block {
     std::vector<double> values;
     std::int64_t filled = 0;
   };
+  std::int64_t candidates_;
+  std::int64_t runs_;
+  std::int64_t block_rows_;
+  hdf5::NumberRows rows_;
+  std::map<std::int64_t, Block> blocks_;
+};
+
+void write_traces(const hdf5::Group& group, Results& results, const Summary& summary) {
   const CaseSet& cases = *problem_of(results.experiment(), summary.id).own;
-  const std::int64_t runs = cases.runs_per_candidate();
-  const hdf5::Shape shape = run_values_shape(summary, cases);
-  const auto block_rows = static_cast<std::int64_t>(hdf5::NumberRows::block_rows(shape));
-  // Only padding is worth compressing: full rows would hardly shrink, at a cost to rank 0.
-  hdf5::NumberRows run_values =
-      group.create_rows("run_auc", shape, summary.inner_runs < summary.candidates * runs);
-  hdf5::PackedRows times = group.create_packed("hitting_times", hitting_times_shape(summary, cases),
-                                               hitting_time_width(cases));
-  std::map<std::int64_t, Block> blocks;
+  const Measure measure = results.experiment().target->measure();
+  RunTable scores(group, "run_" + measure.key, summary, cases);
+  std::optional<RunTable> costs;
+  if (measure.has_costs) costs.emplace(group, "run_cost", summary, cases);
+  std::optional<hdf5::PackedRows> times;
+  if (cases.targets > 0)
+    times.emplace(group.create_packed("hitting_times", hitting_times_shape(summary, cases),
+                                      hitting_time_width(cases)));
   results.visit_traces(summary, [&](std::int64_t row, const Trace& trace) {
-    times.write(row, trace.hitting_times);
-    const std::int64_t first = row - row % block_rows;
-    const std::int64_t rows = std::min(block_rows, summary.candidates - first);
-    Block& block = blocks[first];
-    block.values.resize(rows * runs, std::numeric_limits<double>::quiet_NaN());
-    std::ranges::copy(trace.run_values, block.values.begin() + (row - first) * runs);
-    if (++block.filled < rows) return;
-    run_values.write(first, block.values);
-    blocks.erase(first);
+    if (times) times->write(row, trace.hitting_times);
+    scores.write(row, trace.run_values);
+    if (costs) costs->write(row, trace.run_costs);
   });
-  times.close();
-  run_values.close();
+  if (times) times->close();
+  scores.close();
+  if (costs) costs->close();
 }
 
 void write_one(const hdf5::Group& all, Results& results, const Summary& summary) {
@@ -79,7 +105,7 @@ bool write_results_file(const std::filesystem::path& path, Results& results,
     problem.set_attribute("name", entry.name);
     write_targets(file, entry);
     if (const Confirmation* confirmation = results.confirmation(p))
-      write_confirmation(file, *confirmation);
+      write_confirmation(file, *confirmation, *results.experiment().target);
     for (const std::string& tuner : results.experiment().tuners) problem.create(tuner).close();
   }
   const File on_disk(path, O_RDONLY);

@@ -18,11 +18,12 @@ constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 struct SummaryRecord {
   Summary summary;
   Answer answer{{}, kMissing};
-  Comparison validation{kMissing, kMissing, kMissing, kMissing, kMissing, kMissing};
+  Comparison validation{kMissing, kMissing, kMissing, kMissing,
+                        kMissing, kMissing, kMissing, kMissing};
   Comparison test = validation;
 };
 
-void summary_columns(const auto& columns) {
+void summary_columns(const auto& columns, const Measure& measure) {
   const auto of = [](auto... members) { return nested(&SummaryRecord::summary, members...); };
   columns("problem", of(&Summary::id, &RepetitionId::problem));
   columns("tuner", of(&Summary::id, &RepetitionId::tuner));
@@ -31,15 +32,18 @@ void summary_columns(const auto& columns) {
   columns("generations", of(&Summary::generations));
   columns("inner_runs", of(&Summary::inner_runs));
   columns("complete", of(&Summary::complete));
-  columns("observed_auc", nested(&SummaryRecord::answer, &Answer::observed));
+  columns("observed_" + measure.key, nested(&SummaryRecord::answer, &Answer::observed));
   for (const auto part : {&SummaryRecord::validation, &SummaryRecord::test}) {
     const std::string prefix = part == &SummaryRecord::test ? "test_" : "";
-    columns(prefix + "validated_auc", nested(part, &Comparison::tuned));
-    columns(prefix + "default_auc", nested(part, &Comparison::defaults));
+    columns(prefix + "validated_" + measure.key, nested(part, &Comparison::tuned));
+    columns(prefix + "default_" + measure.key, nested(part, &Comparison::defaults));
     columns(prefix + "gain", nested(part, &Comparison::gain));
     columns(prefix + "gain_low", nested(part, &Comparison::gain_low));
     columns(prefix + "gain_high", nested(part, &Comparison::gain_high));
     columns(prefix + "solved", nested(part, &Comparison::solved));
+    if (!measure.has_costs) continue;
+    columns(prefix + "validated_cost", nested(part, &Comparison::tuned_cost));
+    columns(prefix + "default_cost", nested(part, &Comparison::default_cost));
   }
 }
 
@@ -78,8 +82,9 @@ void witness_columns(const auto& columns) {
   columns.lists("values", &WitnessRecord::values);
 }
 
-void candidate_columns(const auto& columns) {
-  columns("auc", nested(&Row::score, &Score::value));
+void candidate_columns(const auto& columns, const Measure& measure) {
+  if (measure.has_costs) columns("cost", nested(&Row::score, &Score::cost));
+  columns(measure.key, nested(&Row::score, &Score::value));
   columns("stderr", nested(&Row::score, &Score::standard_error));
   columns("solved", nested(&Row::score, &Score::solved));
   columns("generation", &Row::generation);
@@ -139,24 +144,28 @@ std::vector<SearchDistribution> read_distributions(const hdf5::Group& group) {
 }
 
 /// Those that hold no score are left out.
-void validation_arrays(auto& validation, const auto& array) {
+void validation_arrays(auto& validation, const Measure& measure, const auto& array) {
   for (auto* scores : {&validation.own, &validation.held_out}) {
     const std::string prefix = scores == &validation.own ? "" : "test_";
-    array(prefix + "auc", scores->tuned);
-    array(prefix + "default_auc", scores->defaults);
-    array(prefix + "auto_auc", scores->automatic);
+    array(prefix + measure.key, scores->tuned);
+    array(prefix + "default_" + measure.key, scores->defaults);
+    array(prefix + "auto_" + measure.key, scores->automatic);
+    array(prefix + "cost", scores->tuned_costs);
+    array(prefix + "default_cost", scores->default_costs);
   }
 }
 
-void write_validation(const hdf5::Group& group, const Validation& validation) {
-  validation_arrays(validation, [&](const std::string& name, const std::vector<double>& scores) {
-    if (!scores.empty()) group.write(name, scores);
-  });
+void write_validation(const hdf5::Group& group, const Validation& validation,
+                      const Measure& measure) {
+  validation_arrays(validation, measure,
+                    [&](const std::string& name, const std::vector<double>& scores) {
+                      if (!scores.empty()) group.write(name, scores);
+                    });
 }
 
-Validation read_validation(const hdf5::Group& group) {
+Validation read_validation(const hdf5::Group& group, const Measure& measure) {
   Validation validation;
-  validation_arrays(validation, [&](const std::string& name, std::vector<double>& scores) {
+  validation_arrays(validation, measure, [&](const std::string& name, std::vector<double>& scores) {
     if (group.has(name)) scores = group.read<double>(name, {length_of(group, name)});
   });
   return validation;
@@ -164,7 +173,8 @@ Validation read_validation(const hdf5::Group& group) {
 
 /// Of each repetition that is named as its problem's winner.
 std::vector<Confirmation> read_confirmations(const hdf5::Group& all,
-                                             std::span<const Summary> summaries) {
+                                             std::span<const Summary> summaries,
+                                             const Measure& measure) {
   std::vector<Confirmation> confirmations;
   std::set<std::string> problems;
   for (const Summary& summary : summaries) problems.insert(summary.id.problem);
@@ -176,8 +186,8 @@ std::vector<Confirmation> read_confirmations(const hdf5::Group& all,
     const auto winner = std::ranges::find(summaries, confirmation.winner, &Summary::id);
     if (winner == summaries.end()) throw hdf5::Error("its confirmation names no repetition");
     confirmation.configuration = winner->answer.value_or(Answer{}).configuration;
-    confirmation.scores = read_validation(group);
-    if (group.has("auc"))
+    confirmation.scores = read_validation(group, measure);
+    if (group.has(measure.key))
       confirmation.scores.own.solved = group.read<double>("solved", {1}).front();
     confirmations.push_back(std::move(confirmation));
   }
@@ -228,7 +238,7 @@ void write_overview(const hdf5::Group& file, const Overview& overview, const Tar
     record.test = summary.test.value_or(record.test);
   }
   const hdf5::Group summary = file.create("summary");
-  summary_columns(ColumnWriter<SummaryRecord>{summary, records});
+  summary_columns(ColumnWriter<SummaryRecord>{summary, records}, target.measure());
   write_configurations(summary.create("best"), target.schema(),
                        pointers_to(records, kBestConfiguration));
 
@@ -271,18 +281,22 @@ Overview read_overview(const hdf5::Group& file, const Experiment& experiment) {
 
   const hdf5::Group table = file.open("summary");
   std::vector<SummaryRecord> records(length_of(table, "repetition"));
-  summary_columns(ColumnReader<SummaryRecord>{table, records});
+  summary_columns(ColumnReader<SummaryRecord>{table, records}, experiment.target->measure());
   timing_columns(ColumnReader<SummaryRecord>{provenance.open("repetitions"), records});
   read_configurations(table.open("best"), experiment.target->schema(),
                       pointers_to(records, kBestConfiguration));
   for (SummaryRecord& record : records) {
     Summary& summary = overview.summaries.emplace_back(std::move(record.summary));
+    for (Comparison* part : {&record.validation, &record.test}) {
+      if (!experiment.target->measure().has_costs) part->tuned_cost = part->default_cost = 0;
+    }
     if (!std::isnan(record.answer.observed)) summary.answer = record.answer;
     if (!std::isnan(record.validation.tuned)) summary.validation = record.validation;
     if (!std::isnan(record.test.tuned)) summary.test = record.test;
   }
   if (file.has("confirmation")) {
-    overview.confirmations = read_confirmations(file.open("confirmation"), overview.summaries);
+    overview.confirmations = read_confirmations(file.open("confirmation"), overview.summaries,
+                                                experiment.target->measure());
   }
   return overview;
 }
@@ -291,37 +305,39 @@ hdf5::Group group_in(const hdf5::Group& file, const std::string& name) {
   return file.has(name) ? file.open(name) : file.create(name);
 }
 
-void write_confirmation(const hdf5::Group& file, const Confirmation& confirmation) {
+void write_confirmation(const hdf5::Group& file, const Confirmation& confirmation,
+                        const Target& target) {
   const hdf5::Group group =
       group_in(file, "confirmation").create(group_name(confirmation.winner.problem));
   group.write("tuner", std::vector{confirmation.winner.tuner});
   group.write("repetition", std::vector{confirmation.winner.number});
-  write_validation(group, confirmation.scores);
+  write_validation(group, confirmation.scores, target.measure());
   if (!confirmation.scores.own.tuned.empty())
     group.write("solved", std::vector{confirmation.scores.own.solved});
 }
 
 void write_repetition(const hdf5::Group& group, const RepetitionData& data, const Target& target) {
   const hdf5::Group candidates = group.create("candidates");
-  candidate_columns(ColumnWriter<Row>{candidates, data.rows});
+  candidate_columns(ColumnWriter<Row>{candidates, data.rows}, target.measure());
   write_configurations(candidates, target.schema(), pointers_to(data.rows, kRowConfiguration));
   if (!data.distributions.empty()) {
     write_distributions(group.create("generations"), data.distributions);
   }
   if (!data.validation.own.tuned.empty())
-    write_validation(group.create("validation"), data.validation);
+    write_validation(group.create("validation"), data.validation, target.measure());
 }
 
 RepetitionData read_repetition(const hdf5::Group& group, const Summary& summary,
                                const Experiment& experiment) {
   const hdf5::Group candidates = group.open("candidates");
-  RepetitionData data{std::vector<Row>(length_of(candidates, "auc"))};
+  const Measure measure = experiment.target->measure();
+  RepetitionData data{std::vector<Row>(length_of(candidates, measure.key))};
   if (std::ssize(data.rows) != summary.candidates) throw hdf5::Error("candidates are missing");
-  candidate_columns(ColumnReader<Row>{candidates, data.rows});
+  candidate_columns(ColumnReader<Row>{candidates, data.rows}, measure);
   read_configurations(candidates, experiment.target->schema(),
                       pointers_to(data.rows, kRowConfiguration));
   if (group.has("generations")) data.distributions = read_distributions(group.open("generations"));
-  if (summary.complete) data.validation = read_validation(group.open("validation"));
+  if (summary.complete) data.validation = read_validation(group.open("validation"), measure);
   return data;
 }
 

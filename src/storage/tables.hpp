@@ -24,7 +24,8 @@ Experiment read_experiment_in(const hdf5::Group& file, const std::filesystem::pa
 Overview read_overview(const hdf5::Group& file, const Experiment& experiment);
 
 /// Below /confirmation, which `read_overview` reads.
-void write_confirmation(const hdf5::Group& file, const Confirmation& confirmation);
+void write_confirmation(const hdf5::Group& file, const Confirmation& confirmation,
+                        const Target& target);
 
 /// The group of that name, which is made if it is missing.
 hdf5::Group group_in(const hdf5::Group& file, const std::string& name);

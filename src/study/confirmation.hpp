@@ -8,7 +8,7 @@
 
 namespace cmatune {
 
-/// The repetition with the best validated AUC, or before any is validated the best observed one.
+/// The repetition with the best validated score, or before any is validated the best observed one.
 /// `summaries` are of one problem, and there is one at least.
 const Summary& best_repetition(std::span<const Summary> summaries);
 

@@ -44,6 +44,7 @@ struct Trace {
   std::vector<double> run_values;
   /// Compressed; see target/hitting_times.hpp.
   Bytes hitting_times;
+  std::vector<double> run_costs = {};
 };
 
 /// What a worker makes of a request.
@@ -67,7 +68,9 @@ struct Comparison {
   /// The gain's 95% confidence interval; NaN after a single validation.
   double gain_low = 0;
   double gain_high = 0;
-  double solved = 0;  ///< The share of the tuned runs that hit the last target.
+  double solved = 0;      ///< The share of the tuned runs that hit the last target.
+  double tuned_cost = 0;  ///< The mean of all runs.
+  double default_cost = 0;
 };
 
 /// How far a repetition has come, in whole generations.
@@ -90,6 +93,9 @@ struct FreshScores {
   std::vector<double> defaults;
   std::vector<double> automatic;  ///< Of `Target::automatic`.
   double solved = 0;              ///< The share of the tuned runs that hit the last target.
+  /// Beside each score, if the target `has_costs`.
+  std::vector<double> tuned_costs = {};
+  std::vector<double> default_costs = {};
 };
 
 /// Scores on runs that tuning never saw.
@@ -111,7 +117,10 @@ void fields(auto& wire, Answer& answer) { wire(answer.configuration, answer.obse
 void fields(auto& wire, RepetitionId& id) { wire(id.problem, id.tuner, id.number); }
 void fields(auto& wire, Slot& slot) { wire(slot.phase, slot.index); }
 void fields(auto& wire, Row& row) { wire(row.candidate, row.generation, row.score); }
-void fields(auto& wire, Trace& trace) { wire(trace.run_values, trace.hitting_times); }
+void fields(auto& wire, Trace& trace) {
+  wire(trace.run_values, trace.hitting_times);
+  since_format_2(wire, trace.run_costs);
+}
 void fields(auto& wire, Outcome& out) { wire(out.score, out.evaluations, out.trace); }
 void fields(auto& wire, Chunk& chunk) { wire(chunk.first_run, chunk.results); }
 void fields(auto& wire, Candidate& candidate) {
@@ -122,8 +131,12 @@ void fields(auto& wire, SearchDistribution& distribution) {
 }
 void fields(auto& wire, Comparison& c) {
   wire(c.tuned, c.defaults, c.gain, c.gain_low, c.gain_high, c.solved);
+  since_format_2(wire, c.tuned_cost, c.default_cost);
 }
-void fields(auto& wire, FreshScores& s) { wire(s.tuned, s.defaults, s.automatic, s.solved); }
+void fields(auto& wire, FreshScores& s) {
+  wire(s.tuned, s.defaults, s.automatic, s.solved);
+  since_format_2(wire, s.tuned_costs, s.default_costs);
+}
 void fields(auto& wire, Confirmation& c) {
   wire(c.winner, c.configuration, c.scores.own, c.scores.held_out);
 }

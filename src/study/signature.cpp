@@ -31,7 +31,8 @@ std::vector<Candidate> sign_tuner(Encoder& wire, const Experiment& experiment,
 
 std::string numerics_signature(const Experiment& experiment) {
   Bytes bytes;
-  Encoder wire(bytes);
+  // So that a member which a later format adds does not count as a change.
+  Encoder wire(bytes, true);
   RepetitionId id{experiment.problems.front().name};
   std::vector<Candidate> asked;
   for (const std::string& tuner : experiment.tuners) {

@@ -55,13 +55,18 @@ std::int64_t runs_of(std::span<const Trial> trials) {
   return runs;
 }
 
-Validation validation_of(std::span<const Trial> trials, std::span<const Row> rows) {
+Validation validation_of(const Target& target, std::span<const Trial> trials,
+                         std::span<const Row> rows) {
   Validation validation;
+  const bool has_costs = target.measure().has_costs;
   for (std::size_t i = 0; i < trials.size(); ++i) {
     const auto& [contender, kind, candidate] = trials[i];
     scores_of(validation, contender, kind).push_back(rows[i].score.value);
     FreshScores& scores = kind == CaseKind::tuning ? validation.own : validation.held_out;
     if (contender == Contender::tuned) scores.solved += rows[i].score.solved;
+    if (has_costs)
+      (contender == Contender::tuned ? scores.tuned_costs : scores.default_costs)
+          .push_back(rows[i].score.cost);
   }
   for (FreshScores* scores : {&validation.own, &validation.held_out}) {
     scores->solved /= std::max<std::size_t>(1, scores->tuned.size());
@@ -72,8 +77,17 @@ Validation validation_of(std::span<const Trial> trials, std::span<const Row> row
 std::optional<Comparison> compare(const FreshScores& scores) {
   if (scores.tuned.empty()) return {};
   const Interval gain = difference_interval(scores.tuned, scores.defaults);
-  return Comparison{median(scores.tuned), median(scores.defaults), gain.mean, gain.low, gain.high,
-                    scores.solved};
+  const auto mean_cost = [](const std::vector<double>& costs) {
+    return costs.empty() ? 0 : mean(costs);
+  };
+  return Comparison{median(scores.tuned),
+                    median(scores.defaults),
+                    gain.mean,
+                    gain.low,
+                    gain.high,
+                    scores.solved,
+                    mean_cost(scores.tuned_costs),
+                    mean_cost(scores.default_costs)};
 }
 
 }  // namespace cmatune

@@ -38,7 +38,8 @@ auto& scores_of(auto& validation, Contender contender, CaseKind kind) {
 }
 
 /// From one row for each trial.
-Validation validation_of(std::span<const Trial> trials, std::span<const Row> rows);
+Validation validation_of(const Target& target, std::span<const Trial> trials,
+                         std::span<const Row> rows);
 
 /// Whether each problem is tuned several times, so that validation chooses a winner.
 inline bool is_contest(const Experiment& experiment) {

@@ -30,7 +30,7 @@ struct Deficit {
 };
 
 /// One that is beyond noise if there is any.
-std::optional<Deficit> clearest_deficit(const Evidence& evidence) {
+std::optional<Deficit> clearest_deficit(const Evidence& evidence, std::string_view measure) {
   std::optional<Deficit> found;
   for (const Contender rival : {Contender::automatic, Contender::defaults}) {
     for (const CaseKind kind : {CaseKind::tuning, CaseKind::held_out}) {
@@ -40,9 +40,9 @@ std::optional<Deficit> clearest_deficit(const Evidence& evidence) {
       const bool is_beyond_noise = standing(tuned, theirs) == Standing::behind;
       if (found && (found->is_beyond_noise || !is_beyond_noise)) continue;
       found = {rival, is_beyond_noise,
-               fmt::format("the {} settings on {} (AUC {:.4f} against {:.4f})", name_of(rival),
-                           kind == CaseKind::tuning ? "fresh runs" : "held-out cases", mean(tuned),
-                           mean(theirs))};
+               fmt::format("the {} settings on {} ({} {:.4f} against {:.4f})", name_of(rival),
+                           kind == CaseKind::tuning ? "fresh runs" : "held-out cases", measure,
+                           mean(tuned), mean(theirs))};
     }
   }
   return found;
@@ -89,7 +89,7 @@ Advice advice_from(const Evidence& evidence, const Target& target) {
     return advice;
   }
   // Flattered scores that lose would lose all the more without their luck.
-  const std::optional<Deficit> deficit = clearest_deficit(evidence);
+  const std::optional<Deficit> deficit = clearest_deficit(evidence, target.measure().name);
   if (deficit && deficit->is_beyond_noise) {
     const std::optional<Configuration> automatic = target.automatic();
     const bool defaults = !automatic || defaults_beat_auto(evidence);

@@ -13,6 +13,7 @@ void RunResults::append(const RunResults& more) {
   join(earned, more.earned);
   join(evaluations, more.evaluations);
   join(hitting_times, more.hitting_times);
+  join(costs, more.costs);
   solved += more.solved;
 }
 
@@ -35,7 +36,9 @@ Score score_of(const CaseSet& cases, const RunResults& results) {
     if (count > 1) variance_of_total += squares * count / (count - 1);
   }
   const double most = runs * static_cast<double>(cases.most_earned);
-  return {total / most, std::sqrt(variance_of_total) / most, 1.0 * results.solved / runs};
+  double cost = 0;
+  for (const double one : results.costs) cost += one / runs;
+  return {total / most, std::sqrt(variance_of_total) / most, 1.0 * results.solved / runs, cost};
 }
 
 }  // namespace cmatune

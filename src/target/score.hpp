@@ -35,6 +35,8 @@ struct RunResults {
   std::vector<std::uint32_t> hitting_times;
   /// How many of the runs hit the last target.
   int solved = 0;
+  /// If the target `has_costs`.
+  std::vector<double> costs = {};
 
   void append(const RunResults& more);
 };
@@ -46,6 +48,8 @@ struct Score {
   double standard_error = 0;
   /// The share of the runs that hit the last target.
   double solved = 0;
+  /// The mean, if the target `has_costs`.
+  double cost = 0;
 
   bool operator==(const Score&) const = default;
 };
@@ -82,8 +86,14 @@ struct PointValues {
 void fields(auto& wire, Stream& stream) { wire(stream.first, stream.second); }
 void fields(auto& wire, RunRange& runs) { wire(runs.first, runs.count); }
 void fields(auto& wire, Request& r) { wire(r.configuration, r.stream, r.runs); }
-void fields(auto& wire, RunResults& r) { wire(r.earned, r.evaluations, r.hitting_times, r.solved); }
-void fields(auto& wire, Score& score) { wire(score.value, score.standard_error, score.solved); }
+void fields(auto& wire, RunResults& r) {
+  wire(r.earned, r.evaluations, r.hitting_times, r.solved);
+  since_format_2(wire, r.costs);
+}
+void fields(auto& wire, Score& score) {
+  wire(score.value, score.standard_error, score.solved);
+  since_format_2(wire, score.cost);
+}
 void fields(auto& wire, FailedPoint& point) { wire(point.index, point.reason); }
 void fields(auto& wire, FailureCount& failed) { wire(failed.count, failed.reason); }
 void fields(auto& wire, PointValues& p) { wire(p.values, p.failures); }

@@ -80,6 +80,8 @@ class CaseSet {
   int kept_processes = 0;
   /// Code that a results file names is run only when the user says so.
   bool runs_users_code = false;
+  /// Whether two workers may make the same run at once. Runners name their files after the run.
+  bool allows_copies = true;
   int witness_size = 0;  ///< The numbers in a witness's point.
   /// Whether runs cannot be scored until `with_pilot`.
   bool awaits_pilot = false;
@@ -138,11 +140,32 @@ inline int case_set_index(int problem, CaseKind kind = CaseKind::tuning) {
   return 2 * problem + (kind == CaseKind::held_out ? 1 : 0);
 }
 
+/// What a target and its scores are called.
+struct Measure {
+  std::string subject;  ///< Completes "Tuning …".
+  std::string name;
+  std::string key;      ///< The name in files.
+  std::string meaning;  ///< A sentence.
+  /// Whether each run has a cost in the user's own units, of which its score is a function.
+  bool has_costs = false;
+};
+
 class Target {
  public:
   virtual ~Target() = default;
 
   [[nodiscard]] virtual const Schema& schema() const = 0;
+  [[nodiscard]] virtual Measure measure() const = 0;
+  /// The configuration as arguments to paste into a shell, if the target is a program.
+  [[nodiscard]] virtual std::optional<std::string> switches(
+      const Configuration& /*configuration*/) const {
+    return {};
+  }
+  /// Whether it is told the parameter's value at all.
+  [[nodiscard]] virtual bool is_given(const Parameter& /*parameter*/,
+                                      const Configuration& /*configuration*/) const {
+    return true;
+  }
   /// What its users would run without tuning, if that is not the default configuration.
   [[nodiscard]] virtual std::optional<Configuration> automatic() const { return {}; }
   /// Writes what this build computes in a few short runs that are like those on the problems, some
@@ -156,6 +179,9 @@ struct TargetSetup {
   std::shared_ptr<const Target> target;
   std::vector<TuningProblem> problems;
   Space space;
+  /// Those of [tuning], whose defaults depend on what a run costs.
+  std::int64_t evaluations = 3000;
+  int validations = 50;
 };
 
 }  // namespace cmatune

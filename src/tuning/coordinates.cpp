@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "cmatune/error.hpp"
+#include "input/limits.hpp"
 
 namespace cmatune {
 
@@ -14,9 +15,12 @@ Axis::Axis(Domain domain) : domain_(std::move(domain)), levels_(domain_.levels()
   const double high = (domain_.list.empty() ? domain_.max : levels_ - 1) + padding;
   origin_ = domain_.log ? scalar::log(low) : low;
   width_ = (domain_.log ? scalar::log(high) : high) - origin_;
+  if (levels_ > kMostListedValues) levels_ = 0;
 }
 
-bool Axis::categorical() const { return !domain_.parameter->choices.empty(); }
+bool Axis::categorical() const {
+  return !domain_.parameter->choices.empty() && !domain_.parameter->ordered;
+}
 
 double Axis::number_at(double position) const {
   const double scaled = origin_ + position * width_;
@@ -41,7 +45,9 @@ Value Axis::value_at(double position) const {
   if (levels_ > 0) return domain_.min + level_at(position);
   if (position <= 0) return domain_.min;
   if (position >= 1) return domain_.max;
-  return std::clamp(number_at(position), domain_.min, domain_.max);
+  const double number = std::clamp(number_at(position), domain_.min, domain_.max);
+  // Adding 0 turns −0 into 0.
+  return domain_.parameter->kind == ParameterKind::real ? number : std::round(number) + 0.0;
 }
 
 double Axis::position_of(Value value) const {
@@ -62,12 +68,31 @@ Coordinates::Coordinates(Space space) : space_(std::move(space)) {
   if (axes_.empty()) throw InputError("the space has nothing to tune");
 }
 
-Configuration Coordinates::configuration_at(std::span<const double> point) const {
+Configuration Coordinates::exactly_at(std::span<const double> point) const {
   Configuration configuration = fixed_;
   for (int i = 0; i < size(); ++i) {
     axes_[i].domain().parameter->set(configuration, axes_[i].value_at(point[i]));
   }
   return without_inactive(space_, configuration);
+}
+
+Configuration Coordinates::configuration_at(std::span<const double> point) const {
+  constexpr int kMostDraws = 1000;
+  Configuration configuration = exactly_at(point);
+  const ForbiddenRule* rule = broken_rule(space_, configuration);
+  if (rule == nullptr) return configuration;
+  Random random(Stream(0).child(encode(point)));
+  std::vector<double> moved(point.begin(), point.end());
+  for (int draw = 0; draw < kMostDraws && rule != nullptr; ++draw) {
+    // One at a time changes least. Now and then all, since a rule may name only fixed parameters.
+    const Parameter* blamed = rule->domains[random.below(std::ssize(rule->domains))].parameter;
+    for (int i = 0; i < size(); ++i) {
+      if (draw % 50 == 49 || axes_[i].domain().parameter == blamed) moved[i] = random.uniform();
+    }
+    configuration = exactly_at(moved);
+    rule = broken_rule(space_, configuration);
+  }
+  return rule == nullptr ? configuration : Configuration{};
 }
 
 Configuration Coordinates::random_configuration(Random& random) const {

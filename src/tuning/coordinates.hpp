@@ -16,6 +16,7 @@ class Axis {
   explicit Axis(Domain domain);
 
   [[nodiscard]] const Domain& domain() const { return domain_; }
+  /// 0 for real numbers, and for whole ones that are too many to tell from those.
   [[nodiscard]] int levels() const { return levels_; }
   /// Whether its values are names, which have no order.
   [[nodiscard]] bool categorical() const;
@@ -55,6 +56,9 @@ class Coordinates {
   /// Whether an axis can be inactive.
   [[nodiscard]] bool conditional() const { return conditional_; }
 
+  /// Even if it is forbidden.
+  [[nodiscard]] Configuration exactly_at(std::span<const double> point) const;
+  /// Where that is forbidden, the parameters to blame are drawn anew, always alike for one point.
   [[nodiscard]] Configuration configuration_at(std::span<const double> point) const;
   [[nodiscard]] Configuration random_configuration(Random& random) const;
   /// Empty if the settings lie outside the space.

@@ -5,7 +5,7 @@
 
 namespace cmatune {
 
-/// A tuner that gives every candidate all its runs and answers with the highest AUC it saw. The
+/// A tuner that gives every candidate all its runs and answers with the highest score it saw. The
 /// space's `first` settings are its generation 0.
 class FullRunsTuner : public Tuner {
  public:

@@ -83,7 +83,9 @@ Outcome outcome_of(const CaseSet& cases, const RunResults& results, bool with_tr
   outcome.trace.run_values.reserve(results.earned.size());
   for (const double earned : results.earned)
     outcome.trace.run_values.push_back(earned / cases.most_earned);
-  outcome.trace.hitting_times = pack_hitting_times(cases, results.hitting_times);
+  outcome.trace.run_costs = results.costs;
+  if (cases.targets > 0)
+    outcome.trace.hitting_times = pack_hitting_times(cases, results.hitting_times);
   return outcome;
 }
 

@@ -10,8 +10,8 @@
 namespace cmatune {
 namespace {
 
-Row row_of(int lambda, int runs, double auc) {
-  return {{configuration_of({.lambda = lambda}), {0, runs}}, 0, {auc}};
+Row row_of(int lambda, int runs, double score) {
+  return {{configuration_of({.lambda = lambda}), {0, runs}}, 0, {score}};
 }
 
 /// With −1 for NaN.

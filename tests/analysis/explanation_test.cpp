@@ -10,24 +10,24 @@
 namespace cmatune {
 namespace {
 
-AucSource source_of(const std::function<double(const Request&)>& auc) {
-  return [auc](const std::vector<Request>& requests) {
-    std::vector<double> aucs;
-    aucs.reserve(requests.size());
-    for (const Request& request : requests) aucs.push_back(auc(request));
-    return aucs;
+ScoreSource source_of(const std::function<double(const Request&)>& score) {
+  return [score](const std::vector<Request>& requests) {
+    std::vector<double> scores;
+    scores.reserve(requests.size());
+    for (const Request& request : requests) scores.push_back(score(request));
+    return scores;
   };
 }
 
 TEST(Ablation, TakesTheLargestGainFirstAndSeesInteractions) {
-  const auto auc = [](const Request& request) {
+  const auto score = [](const Request& request) {
     const Settings s = settings_of(request.configuration);
     return 0.5 + (s.mirrored ? 0.1 : 0) + (s.mirrored && s.active ? 0.2 : 0) +
            (s.elitist ? 0.05 : 0);
   };
   const Ablation ablation =
       ablate(paper_space(), configuration_of({.active = true, .elitist = true, .mirrored = true}),
-             Stream(1), 5, 100, source_of(auc));
+             Stream(1), 5, 100, source_of(score));
   ASSERT_EQ(ablation.steps.size(), 3);
   const char* const names[] = {"mirrored", "active", "elitist"};
   const double gains[] = {0.1, 0.2, 0.05};
@@ -37,7 +37,7 @@ TEST(Ablation, TakesTheLargestGainFirstAndSeesInteractions) {
     EXPECT_NEAR(ablation.steps[i].gain.mean, gains[i], 1e-12);
     EXPECT_NEAR(ablation.steps[i].loss.mean, losses[i], 1e-12);
   }
-  EXPECT_NEAR(ablation.steps.back().auc.mean, 0.85, 1e-12);
+  EXPECT_NEAR(ablation.steps.back().score.mean, 0.85, 1e-12);
   EXPECT_NEAR(ablation.gain.mean, 0.35, 1e-12);
   EXPECT_EQ(ablation.runs, 500);
 }
@@ -46,7 +46,7 @@ TEST(Ablation, OfTheDefaultsHasNoSteps) {
   const Ablation ablation =
       ablate(paper_space(), {}, Stream(1), 2, 1, source_of([](auto&) { return 0.5; }));
   EXPECT_TRUE(ablation.steps.empty());
-  EXPECT_EQ(ablation.default_auc.mean, 0.5);
+  EXPECT_EQ(ablation.default_score.mean, 0.5);
 }
 
 // Measured on the runs that chose it, the first step would gain in most trials.
@@ -70,7 +70,7 @@ TEST(Ablation, FindsNoGainInPureNoise) {
   EXPECT_NEAR(covered, 0.95 * kTrials, 14);
 }
 
-std::vector<Row> uniform_rows(int count, const std::function<double(const Settings&)>& auc) {
+std::vector<Row> uniform_rows(int count, const std::function<double(const Settings&)>& score) {
   const Coordinates coordinates{paper_space()};
   Random random(Stream(3));
   std::vector<Row> rows(count);
@@ -78,7 +78,7 @@ std::vector<Row> uniform_rows(int count, const std::function<double(const Settin
   for (Row& row : rows) {
     for (double& position : point) position = random.uniform();
     row.candidate.configuration = coordinates.configuration_at(point);
-    row.score.value = auc(settings_of(row.candidate.configuration));
+    row.score.value = score(settings_of(row.candidate.configuration));
   }
   return rows;
 }

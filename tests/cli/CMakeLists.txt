@@ -15,6 +15,7 @@ cmatune_test(cli
     objective_test.cpp
     program.cpp
     ranks_test.cpp
+    runner_test.cpp
     score_test.cpp
     tune_test.cpp
     verdict_test.cpp

@@ -1,4 +1,4 @@
-#include "problems/user/flush_watch.hpp"
+#include "process/flush_watch.hpp"
 
 #include <gtest/gtest.h>
 

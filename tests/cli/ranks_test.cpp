@@ -8,6 +8,7 @@
 
 #include "base/clock.hpp"
 #include "cli/objective_fixture.hpp"
+#include "cli/runner_fixture.hpp"
 #include "simd/isa.hpp"
 #include "simd/scalar.hpp"
 #include "storage/results.hpp"
@@ -38,6 +39,9 @@ class OnRanks : public test::ProgramTest {
     }
     return candidates;
   }
+
+  /// Kills jobs of e.toml, and compares each study that ends with an unbroken one.
+  void kill_at_random_moments();
 };
 
 TEST_F(OnRanks, ResultsAreTheSameOnAnyRanksThreadsAndInstructionSet) {
@@ -164,11 +168,11 @@ TEST_F(OnRanksWithAModel, AStopKeepsItsStatusWhileARankIsFrozen) {
 }
 
 // CMATUNE_KILLS=200 makes this the long version.
-TEST_F(OnRanks, SurvivesKillsAtRandomMoments) {
+void OnRanks::kill_at_random_moments() {
   const char* const wanted = std::getenv("CMATUNE_KILLS");
   const int kills = wanted == nullptr ? 8 : std::stoi(wanted);
-  write_experiment(all_tuners() + "evaluations = 120\nrepetitions = 2", 1000);
   succeed("cmatune tune e.toml --output whole.h5");
+  const std::vector<std::string> names = folder_.names();
   Random random{Stream(kills)};
   std::map<std::string, int> tally;
   for (int done = 0; done < kills;) {
@@ -201,11 +205,21 @@ TEST_F(OnRanks, SurvivesKillsAtRandomMoments) {
     if (folder_.has("r.h5.journal") && done < kills) continue;
     succeed("cmatune tune e.toml --output r.h5");
     expect_same_results("whole.h5", "r.h5");
-    EXPECT_THAT(folder_.names(), testing::ElementsAre("e.toml", "r.h5", "whole.h5"));
     ++tally["studies compared"];
     succeed("rm r.h5");
+    EXPECT_EQ(folder_.names(), names);
   }
   fmt::print("{}\n", tally);
+}
+
+TEST_F(OnRanks, SurvivesKillsAtRandomMoments) {
+  write_experiment(all_tuners() + "evaluations = 120\nrepetitions = 2", 1000);
+  kill_at_random_moments();
+}
+
+TEST_F(OnRanks, ARunnerJobSurvivesKillsAtRandomMoments) {
+  test::write_runner(folder_, "cost", "", all_tuners() + "evaluations = 30");
+  kill_at_random_moments();
 }
 
 }  // namespace

@@ -95,7 +95,7 @@ TEST(Experiment, NamesFileLineKeyValueAndWhatIsAllowed) {
 
 TEST(Experiment, RefusesDuplicates) {
   expect_refused("budget = 3", {"line 5", "budget"});
-  expect_refused("Budget = 3", {"budget is given twice"});
+  expect_refused("Budget = 3", {"Budget is given twice"});
   expect_refused("budget_per_dimension = 3", {"stands beside budget"});
   expect_refused("instances = [1, \"1-3\"]", {"holds 1 twice"});
   expect_refused("targets = [1, 1.0]", {"each target once"});

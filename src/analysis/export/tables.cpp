@@ -16,16 +16,19 @@ namespace {
 /// Most cells repeat the one above, and formatting is what takes the time.
 class ConfigurationCells {
  public:
-  explicit ConfigurationCells(const Schema& schema)
-      : schema_(schema), cells_(schema.parameters.size()) {}
+  explicit ConfigurationCells(const Target& target)
+      : target_(target), cells_(target.schema().parameters.size()) {}
 
   void append(const Configuration& configuration, std::string& text) {
     auto cell = cells_.begin();
-    for (const Parameter& parameter : schema_.parameters) {
+    for (const Parameter& parameter : target_.schema().parameters) {
       const Value value = parameter.get(configuration);
-      if (cell->text.empty() || value != cell->value)
-        *cell = {value, format_value(parameter, value)};
-      text += cell++->text;
+      if (cell->text.empty() || value != cell->value) {
+        const std::string spelled = format_value(parameter, value);
+        *cell = {value, parameter.kind == ParameterKind::choice ? csv_cell(spelled) : spelled};
+      }
+      if (target_.is_given(parameter, configuration)) text += cell->text;
+      ++cell;
       text += ',';
     }
   }
@@ -35,7 +38,7 @@ class ConfigurationCells {
     Value value;
     std::string text;
   };
-  const Schema& schema_;
+  const Target& target_;
   std::vector<Cell> cells_;
 };
 
@@ -47,8 +50,10 @@ void export_candidates(StoredStudy& study, const Selection& selection, OutputFil
   const Schema& schema = study.experiment().target->schema();
   for (const Parameter& parameter : schema.parameters) text += fmt::format("{},", parameter.name);
   // `score` passes columns of these names on, and they differ from those that it adds.
-  output.write(text + "candidate_first_run,candidate_runs,observed_auc,observed_stderr\n");
-  ConfigurationCells cells(schema);
+  const Measure measure = study.experiment().target->measure();
+  output.write(fmt::format("{}candidate_first_run,candidate_runs,observed_{},observed_stderr{}\n",
+                           text, measure.key, measure.has_costs ? ",cost" : ""));
+  ConfigurationCells cells(*study.experiment().target);
   for (const ProblemSelection& problem : problems) {
     for (const Summary* summary : problem.summaries) {
       const RepetitionId& id = summary->id;
@@ -59,8 +64,9 @@ void export_candidates(StoredStudy& study, const Selection& selection, OutputFil
         text += start;
         text += fmt::format(FMT_COMPILE(",{},{},"), number++, generation);
         cells.append(candidate.configuration, text);
-        fmt::format_to(std::back_inserter(text), FMT_COMPILE("{},{},{},{}\n"), candidate.runs.first,
+        fmt::format_to(std::back_inserter(text), FMT_COMPILE("{},{},{},{}"), candidate.runs.first,
                        candidate.runs.count, score.value, score.standard_error);
+        text += measure.has_costs ? fmt::format(",{}\n", score.cost) : "\n";
       }
       output.write(text);
     }
@@ -73,22 +79,28 @@ std::string tuned_settings_toml(StoredStudy& study, const Selection& selection) 
                                  origin_text(study.experiment(), summary));
   const ProblemSelection selected = study.select(selection).front();
   const Evidence evidence = study.evidence(selected.summaries);
+  const Target& target = *study.experiment().target;
   if (shows_gain(evidence)) {
     const PrintedGain gain = printed_gain(evidence.own.tuned, evidence.own.defaults);
-    text += fmt::format("# Validated AUC {:.4f}; with the default settings {:.4f}.\n# {}\n",
-                        gain.tuned, gain.rival, verdict(evidence));
+    text += fmt::format("# Validated {} {:.4f}; with the default settings {:.4f}.\n# {}\n",
+                        target.measure().name, gain.tuned, gain.rival, verdict(evidence));
   } else if (evidence.flattered) {
     text += fmt::format("# {}\n", kUnconfirmed);
   }
-  const Target& target = *study.experiment().target;
   const Advice advice = advice_from(evidence, target);
   if (!advice.note.empty()) text += fmt::format("# {}\n", advice.note);
-  const std::string tuned = format_configuration(target.schema(), tuned_configuration(summary));
+  if (const auto switches = target.switches(advice.configuration))
+    text += fmt::format("# As switches: {}\n", *switches);
+  const auto lines_of = [&](const Configuration& configuration) {
+    return format_configuration(target.schema(), configuration, [&](const Parameter& one) {
+      return target.is_given(one, configuration);
+    });
+  };
+  const std::string tuned = lines_of(tuned_configuration(summary));
   if (!advice.lost_to) return text + tuned;
   // Whoever loads the file does not see its comments.
   return fmt::format("{}# So these are the {} settings.\n{}\n# The tuned settings:\n# {}\n", text,
-                     name_of(advice.choice),
-                     format_configuration(target.schema(), advice.configuration),
+                     name_of(advice.choice), lines_of(advice.configuration),
                      boost::replace_all_copy(std::string(trimmed(tuned)), "\n", "\n# "));
 }
 

@@ -4,6 +4,7 @@
 
 #include "analysis/report/figures.hpp"
 #include "analysis/wording.hpp"
+#include "base/text.hpp"
 #include "study/validation.hpp"
 
 namespace cmatune {
@@ -57,7 +58,7 @@ std::optional<plot::Panel> box_panel(const ProblemFindings& problem, Sample tune
   names.emplace_back("default settings");
   rows.emplace_back(std::move(untuned), kDefaultPen);
   plot::Layout layout{.title = problem.entry->name,
-                      .x = linear_scale(extent, "validated AUC"),
+                      .x = linear_scale(extent, "validated " + problem.measure),
                       .y = plot::row_scale(names),
                       .plot_height = std::max(32.0 * rows.size(), 120.0)};
   for (const auto& [values, pen] : rows) {
@@ -119,8 +120,8 @@ std::optional<plot::Panel> optimism_panel(const ProblemFindings& problem) {
   }
   if (count == 0) return {};
   plot::Panel panel({.title = problem.entry->name,
-                     .x = linear_scale(extent, "observed AUC"),
-                     .y = linear_scale(extent, "validated AUC"),
+                     .x = linear_scale(extent, "observed " + problem.measure),
+                     .y = linear_scale(extent, "validated " + problem.measure),
                      .left_margin = 66});
   panel.line({{0, 0}, {1, 1}}, kDefaultPen);
   for (std::size_t i = 0; i < points.size(); ++i) {
@@ -166,6 +167,7 @@ std::optional<plot::Panel> time_panel(const ProblemFindings& problem) {
 
 std::vector<Figure> comparison_figures(Findings problems) {
   using Kind = plot::LegendEntry::Sample;
+  const std::string& measure = problems[0].measure;
   const std::string values =
       problems[0].single
           ? "With one repetition, the values are its single validations: they compare the settings "
@@ -175,31 +177,35 @@ std::vector<Figure> comparison_figures(Findings problems) {
       " Boxes span the quartiles, whiskers reach up to 1.5 box lengths further, and the median "
       "stands at the right. ";
   std::vector<Figure> figures;
+  add_figure(
+      figures,
+      {"validated", "Validated " + measure, "The tuned settings on fresh runs." + boxes + values},
+      problems, [](const auto& one) {
+        return box_panel(one, &TunerFindings::validated, &TunerFindings::defaults);
+      });
   add_figure(figures,
-             {"validated", "Validated AUC", "The tuned settings on fresh runs." + boxes + values},
-             problems, [](const auto& one) {
-               return box_panel(one, &TunerFindings::validated, &TunerFindings::defaults);
-             });
-  add_figure(figures,
-             {"held-out", "AUC on held-out cases",
+             {"held-out", capitalised(measure) + " on held-out cases",
               "The tuned settings on cases that tuning never saw." + boxes + values},
              problems, [](const auto& one) {
                return box_panel(one, &TunerFindings::held_out, &TunerFindings::held_out_defaults);
              });
   add_figure(figures,
              {"p-values", "Is the row better than the column?",
-              "P-values of the one-sided Mann–Whitney U test on validated AUCs, not corrected for "
-              "the number of comparisons. " +
+              "P-values of the one-sided Mann–Whitney U test on validated " + measure +
+                  "s, not corrected for "
+                  "the number of comparisons. " +
                   values},
              problems, p_value_panel,
              {{{"p < 0.05", {kDarkBlue}, Kind::area}, {"p ≥ 0.05", {plot::kFaint}, Kind::area}}});
   std::vector<plot::LegendEntry> legend = tuner_legend(problems, Kind::marker);
   legend.push_back({"no luck", kDefaultPen});
-  add_figure(figures,
-             {"optimism", "Observed against validated AUC",
-              "One point per repetition. Its distance below the diagonal is how much of the AUC "
-              "seen while tuning was luck."},
-             problems, optimism_panel, legend);
+  add_figure(
+      figures,
+      {"optimism", "Observed against validated " + measure,
+       "One point per repetition. Its distance below the diagonal is how much of the " + measure +
+           " "
+           "seen while tuning was luck."},
+      problems, optimism_panel, legend);
   add_figure(figures,
              {"time", "Time per tuner",
               "The mean over complete repetitions, summed over all cores, without validation."},

@@ -37,7 +37,7 @@ std::vector<plot::LegendEntry> tuner_legend(Findings problems, plot::LegendEntry
   return legend;
 }
 
-std::optional<double> default_auc(const ProblemFindings& problem) {
+std::optional<double> default_score(const ProblemFindings& problem) {
   std::vector<double> all;
   for (const TunerFindings& tuner : problem.tuners) {
     all.insert(all.end(), tuner.defaults.begin(), tuner.defaults.end());

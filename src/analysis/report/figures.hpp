@@ -22,9 +22,9 @@ struct Figure {
 
 using Findings = std::span<const ProblemFindings>;
 
-/// The best and the mean observed AUC over the runs spent.
+/// The best and the mean observed score over the runs spent.
 std::vector<Figure> progress_figures(Findings problems);
-/// Box plots, p-values, observed against validated AUC, and time.
+/// Box plots, p-values, observed against validated score, and time.
 std::vector<Figure> comparison_figures(Findings problems);
 /// ECDFs, the ablation path and the importance of parameters.
 std::vector<Figure> settings_figures(Findings problems);
@@ -42,8 +42,8 @@ void add_figure(std::vector<Figure>& figures, Figure figure, Findings problems,
 plot::Pen tuner_pen(const TunerFindings& tuner);
 std::vector<plot::LegendEntry> tuner_legend(Findings problems, plot::LegendEntry::Sample sample);
 
-/// The median AUC of the default settings over all validations, if there are any yet.
-std::optional<double> default_auc(const ProblemFindings& problem);
+/// The median score of the default settings over all validations, if there are any yet.
+std::optional<double> default_score(const ProblemFindings& problem);
 
 constexpr std::string_view kDarkBlue = "#0b5394";
 constexpr std::string_view kLightBlue = "#a9cfea";

@@ -84,7 +84,9 @@ void read_tuner(StoredStudy& study, const ProblemFindings& problem, TunerFinding
 ProblemFindings read_problem(StoredStudy& study, const ProblemSelection& selected,
                              const std::set<std::string>& racers) {
   const std::vector<std::string>& names = study.experiment().tuners;
-  ProblemFindings problem{.entry = selected.entry, .best = best_of(selected.summaries)};
+  ProblemFindings problem{.entry = selected.entry,
+                          .measure = study.experiment().target->measure().name,
+                          .best = best_of(selected.summaries)};
   for (const Summary* summary : selected.summaries) {
     const std::string& name = summary->id.tuner;
     if (problem.tuners.empty() || problem.tuners.back().name != name) {
@@ -122,7 +124,7 @@ std::vector<ProblemFindings> gather_findings(StoredStudy& study, const Selection
   };
   // The cheaper analysis of every problem comes first.
   for (ProblemFindings& problem : problems) {
-    if (problem.best == nullptr) continue;
+    if (problem.best == nullptr || problem.entry->own->targets == 0) continue;
     problem.ecdfs_from_tuning = !afford(problem, ecdf_runs(experiment, *problem.best));
     problem.ecdfs = problem.ecdfs_from_tuning ? stored_ecdfs(study, *problem.best)
                                               : validation_ecdfs(study, *problem.best, pool);

@@ -41,6 +41,7 @@ struct TunerFindings {
 
 struct ProblemFindings {
   const TuningProblem* entry = nullptr;
+  std::string measure;  ///< Its name.
   std::vector<TunerFindings> tuners;
   bool single = false;            ///< Whether each tuner has one repetition.
   std::int64_t most_runs = 0;     ///< Of any repetition. The curves end there.

@@ -74,11 +74,12 @@ void add_answer(const Experiment& experiment, Findings problems, Sections& page)
   page.begin("answer", "Tuned settings");
   page.html += "<div class='cards'>\n";
   for (const ProblemFindings& problem : problems) page.html += answer_card(experiment, problem);
-  page.html +=
-      "</div>\n<p class='aside'>The AUC, from 0 to 1, grows the sooner runs hit their targets. It "
-      "is observed while tuning, and validated on fresh runs. Gains here are from runs that played "
-      "no part in choosing the settings. Auto is what minimize uses without tuning. Bold values "
-      "differ from the default.</p>\n";
+  page.html += fmt::format(
+      "</div>\n<p class='aside'>{} It is observed while tuning, and validated on fresh runs. Gains "
+      "here are from runs that played no part in choosing the settings. {}Bold values differ from "
+      "the default.</p>\n",
+      experiment.target->measure().meaning,
+      experiment.target->automatic() ? "Auto is what minimize uses without tuning. " : "");
 }
 
 /// Of the best repetition of each tuner. All but the first winner are folded away.
@@ -123,9 +124,10 @@ Report make_report(const StoredStudy& study, Findings problems) {
           "style-src 'unsafe-inline'; img-src data:\">\n"
           "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
           "<link rel='icon' href='data:,'><title>{0} – cmatune</title><style>{1}</style></head>\n"
-          "<body><h1>Tuning CMA-ES: {0}</h1>\n{2}<nav>{3}</nav>\n<main>{4}</main></body></html>\n",
+          "<body><h1>Tuning {5}: {0}</h1>\n{2}<nav>{3}</nav>\n<main>{4}</main></body></html>\n",
           plot::escaped(study.path().filename().string()), kReportStyle,
-          state_html(study.results(), problems), page.links, page.html),
+          state_html(study.results(), problems), page.links, page.html,
+          experiment.target->measure().subject),
       std::move(page.figures)};
 }
 

@@ -16,7 +16,7 @@ constexpr std::size_t kMostFaintCurves = 50;
 
 struct CurveKind {
   Curves TunerFindings::*curves;
-  const char* title;
+  std::string title;
   /// Where within its part of the runs a value stands: 1 is the end.
   double offset;
 };
@@ -69,7 +69,7 @@ std::vector<plot::Point> marked_points(std::vector<plot::Point> points, int posi
 std::optional<plot::Panel> curves_panel(const ProblemFindings& problem, const CurveKind& kind) {
   plot::Extent extent = curve_extent(problem, kind);
   if (extent.low > extent.high) return {};
-  const std::optional<double> untuned = default_auc(problem);
+  const std::optional<double> untuned = default_score(problem);
   if (untuned) extent.add(*untuned);
   plot::Panel panel({.title = problem.entry->name,
                      .x = plot::count_scale(problem.most_runs, "inner runs spent"),
@@ -78,8 +78,8 @@ std::optional<plot::Panel> curves_panel(const ProblemFindings& problem, const Cu
                      .left_margin = 66});
   const auto points_of = [&](const Curve& curve) {
     std::vector<plot::Point> points;
-    for (const double auc : curve) {
-      points.push_back({(points.size() + kind.offset) / curve.size() * problem.most_runs, auc});
+    for (const double score : curve) {
+      points.push_back({(points.size() + kind.offset) / curve.size() * problem.most_runs, score});
     }
     return points;
   };
@@ -105,7 +105,8 @@ std::optional<plot::Panel> curves_panel(const ProblemFindings& problem, const Cu
 
 std::vector<Figure> progress_figures(Findings problems) {
   std::vector<plot::LegendEntry> legend = tuner_legend(problems, plot::LegendEntry::Sample::line);
-  if (std::ranges::any_of(problems, [](const auto& one) { return default_auc(one).has_value(); })) {
+  if (std::ranges::any_of(problems,
+                          [](const auto& one) { return default_score(one).has_value(); })) {
     legend.push_back({"default settings", kDefaultPen});
   }
   const std::string lines =
@@ -115,8 +116,10 @@ std::vector<Figure> progress_figures(Findings problems) {
                 " Bold lines are medians over the repetitions that have come that far; "
                 "faint ones are single repetitions, {} per tuner at most.",
                 kMostFaintCurves);
-  std::string caption =
-      "The highest AUC seen so far. It includes luck, so it lies above the validated AUC." + lines;
+  const std::string& measure = problems[0].measure;
+  std::string caption = fmt::format(
+      "The highest {0} seen so far. It includes luck, so it lies above the validated {0}.{1}",
+      measure, lines);
   std::vector<plot::LegendEntry> shown = legend;
   for (const TunerFindings& tuner : problems[0].tuners) {
     if (!tuner.races) continue;
@@ -128,20 +131,20 @@ std::vector<Figure> progress_figures(Findings problems) {
   }
   std::vector<Figure> figures;
   add_figure(
-      figures, {"progress", "Best observed AUC", caption}, problems,
+      figures, {"progress", "Best observed " + measure, caption}, problems,
       [](const auto& one) {
-        return curves_panel(one, {&TunerFindings::best_curves, "best observed AUC", 1});
+        return curves_panel(one, {&TunerFindings::best_curves, "best observed " + one.measure, 1});
       },
       shown);
   add_figure(
       figures,
-      {"mean-progress", "Mean AUC of the runs made",
+      {"mean-progress", "Mean " + measure + " of the runs made",
        "How good the settings were that each tuner was trying at the time. Luck does not raise "
        "it, but exploring lowers it." +
            lines},
       problems,
       [](const auto& one) {
-        return curves_panel(one, {&TunerFindings::mean_curves, "mean AUC", 0.5});
+        return curves_panel(one, {&TunerFindings::mean_curves, "mean " + one.measure, 0.5});
       },
       legend);
   return figures;

@@ -42,29 +42,30 @@ std::optional<plot::Panel> ecdf_panel(const ProblemFindings& findings) {
 std::optional<plot::Panel> path_panel(const ProblemFindings& problem) {
   if (!problem.ablation) return {};
   std::vector<std::string> names{"default settings"};
-  std::vector<Interval> aucs{problem.ablation->default_auc};
+  std::vector<Interval> path{problem.ablation->default_score};
   plot::Layout layout{.title = problem.entry->name};
   for (const AblationStep& step : problem.ablation->steps) {
     layout.notes.push_back(
         {static_cast<double>(names.size()), fmt::format("{:+.3f}", step.gain.mean)});
     names.push_back(change_label(step));
-    aucs.push_back(step.auc);
+    path.push_back(step.score);
   }
   plot::Extent extent;
   std::vector<plot::Point> points;
-  for (const Interval& auc : aucs) {
-    extent.add(auc.low);
-    extent.add(auc.high);
-    points.push_back({auc.mean, static_cast<double>(points.size())});
+  for (const Interval& score : path) {
+    extent.add(score.low);
+    extent.add(score.high);
+    points.push_back({score.mean, static_cast<double>(points.size())});
   }
-  layout.x = linear_scale(extent, fmt::format("AUC ({} fresh runs each)", problem.ablation->runs));
+  layout.x = linear_scale(
+      extent, fmt::format("{} ({} fresh runs each)", problem.measure, problem.ablation->runs));
   layout.y = plot::row_scale(names);
   layout.y.grid = true;
   layout.plot_height = rows_height(names.size());
   layout.left_margin = 180;
   plot::Panel panel(layout);
   panel.line(points, {kLightBlue, 2.5});
-  for (std::size_t i = 0; i < aucs.size(); ++i) panel.error_bar(aucs[i].low, aucs[i].high, i, {});
+  for (std::size_t i = 0; i < path.size(); ++i) panel.error_bar(path[i].low, path[i].high, i, {});
   panel.markers(points, {kDarkBlue});
   return panel;
 }
@@ -83,7 +84,7 @@ std::optional<plot::Panel> loss_panel(const ProblemFindings& problem) {
     extent.add(step.loss.low);
     extent.add(step.loss.high);
   }
-  layout.x = linear_scale(extent, "AUC lost without it");
+  layout.x = linear_scale(extent, problem.measure + " lost without it");
   layout.y = plot::row_scale(names);
   layout.plot_height = rows_height(names.size());
   layout.left_margin = 180;
@@ -144,15 +145,17 @@ std::vector<Figure> settings_figures(Findings problems) {
              problems, path_panel);
   add_figure(figures,
              {"losses", "What each tuned value is worth",
-              "The AUC that the tuned settings lose if that one value alone goes back to its "
-              "default, with its 95% interval."},
+              "The " + problems[0].measure +
+                  " that the tuned settings lose if that one value alone goes back to its "
+                  "default, with its 95% interval."},
              problems, loss_panel);
   add_figure(
       figures,
       {"importance", "Importance over the whole space",
-       "Each parameter's share in the variance of the AUC over uniformly drawn settings, "
-       "from a random forest fitted to the candidates. R² is the forest's, on candidates "
-       "that it did not see; if it is low, the shares are rough."},
+       "Each parameter's share in the variance of the " + problems[0].measure +
+           " over uniformly drawn settings, "
+           "from a random forest fitted to the candidates. R² is the forest's, on candidates "
+           "that it did not see; if it is low, the shares are rough."},
       problems, importance_panel,
       {{{"alone", {kDarkBlue}, Kind::area}, {"through interactions", {kLightBlue}, Kind::area}}});
   return figures;

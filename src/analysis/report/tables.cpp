@@ -19,17 +19,23 @@ std::string interval_html(const Interval& gain) {
   return fmt::format("{:+.4f} to {:+.4f}", gain.low, gain.high);
 }
 
-std::string gain_html(std::string_view where, const Interval& gain) {
-  return fmt::format("<p class='gain'><strong>{:+.4f}</strong> AUC {}<br><span>{}{}</span></p>\n",
-                     gain.mean, where, std::isnan(gain.low) ? "" : "95% interval ",
+std::string gain_html(std::string_view measure, std::string_view where, const Interval& gain) {
+  return fmt::format("<p class='gain'><strong>{:+.4f}</strong> {} {}<br><span>{}{}</span></p>\n",
+                     gain.mean, measure, where, std::isnan(gain.low) ? "" : "95% interval ",
                      interval_html(gain));
 }
 
-std::string scores_html(std::string_view where, const FreshScores& scores) {
+std::string scores_html(std::string_view measure, std::string_view where,
+                        const FreshScores& scores) {
   if (scores.tuned.empty()) return "";
   const auto [tuned, rival, gain] = printed_gain(scores.tuned, scores.defaults);
-  return fmt::format("{}<p>Validated AUC <b>{:.4f}</b>, default {:.4f}{}.</p>\n",
-                     gain_html(where, gain), tuned, rival,
+  const std::string costs =
+      scores.tuned_costs.empty()
+          ? ""
+          : fmt::format("<p>Mean cost <b>{}</b>, default {}.</p>\n", cost_text(scores.tuned_costs),
+                        cost_text(scores.default_costs));
+  return fmt::format("{}{}<p>Validated {} <b>{:.4f}</b>, default {:.4f}{}.</p>\n",
+                     gain_html(measure, where, gain), costs, measure, tuned, rival,
                      scores.automatic.empty()
                          ? ""
                          : fmt::format(", auto {:.4f}", as_printed(mean(scores.automatic))));
@@ -43,15 +49,16 @@ std::string evidence_html(const Target& target, const ProblemFindings& findings)
   }
   std::string html;
   if (shows_gain(evidence)) {
-    html = scores_html("over the default", evidence.own) +
-           scores_html("on held-out cases", evidence.held_out) +
+    html = scores_html(findings.measure, "over the default", evidence.own) +
+           scores_html(findings.measure, "on held-out cases", evidence.held_out) +
            fmt::format("<p><b>{}</b></p>\n", verdict(evidence));
   } else {
     if (findings.ablation) {
-      html = gain_html("over the default, measured for this report", findings.ablation->gain);
+      html = gain_html(findings.measure, "over the default, measured for this report",
+                       findings.ablation->gain);
     }
     html += fmt::format(
-        "<p>Validated AUC <b>{:.4f}</b>. {}</p>\n", validation->tuned,
+        "<p>Validated {} <b>{:.4f}</b>. {}</p>\n", findings.measure, validation->tuned,
         findings.ablation ? "That is the best of several, and partly luck." : kUnconfirmed);
   }
   for (const std::string& remark : remarks_on(evidence, target, *findings.entry->own)) {
@@ -67,7 +74,7 @@ std::string settings_html(const Space& space, const Configuration& configuration
     html +=
         fmt::format("<div title='{}'><dt>{}</dt><dd{}>{}</dd></div>", escaped(parameter->meaning),
                     parameter->name, value == parameter->default_value ? "" : " class='changed'",
-                    short_value(*parameter, value));
+                    escaped(short_value(*parameter, value)));
   }
   return html + "</dl>\n";
 }
@@ -105,10 +112,14 @@ std::string answer_card(const Experiment& experiment, const ProblemFindings& fin
     return html + "<p>No generation has ended yet.</p></article>\n";
   html += evidence_html(*experiment.target, findings);
   html += settings_html(experiment.space, best->answer->configuration);
+  if (const auto switches = experiment.target->switches(best->answer->configuration)) {
+    html +=
+        fmt::format("<p><code style='overflow-wrap:anywhere'>{}</code></p>\n", escaped(*switches));
+  }
   return html +
          fmt::format(
-             "<p class='aside'>By {}, from {} inner runs.<br>Observed AUC {:.4f}.</p></article>\n",
-             origin_text(experiment, *best), fmt::group_digits(best->inner_runs),
+             "<p class='aside'>By {}, from {} inner runs.<br>Observed {} {:.4f}.</p></article>\n",
+             origin_text(experiment, *best), fmt::group_digits(best->inner_runs), findings.measure,
              best->answer->observed);
 }
 
@@ -132,7 +143,7 @@ std::string tuners_html(Findings problems) {
     html += "</tbody>";
   }
   return html + fmt::format(
-                    "</table></div>\n<p class='aside'>AUCs are means, and the interval is "
+                    "</table></div>\n<p class='aside'>These are means, and the interval is "
                     "Welch's, over {}.</p>\n",
                     problems[0].single ? "the validations" : "the complete repetitions");
 }

@@ -11,9 +11,9 @@
 #include "base/clock.hpp"
 #include "base/text.hpp"
 #include "problems/objective.hpp"
-#include "problems/user/flush_watch.hpp"
 #include "problems/user/function.hpp"
 #include "process/conversation.hpp"
+#include "process/flush_watch.hpp"
 
 namespace cmatune {
 namespace {

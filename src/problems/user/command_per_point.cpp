@@ -6,7 +6,6 @@
 #include <fstream>
 #include <system_error>
 
-#include "base/clock.hpp"
 #include "base/text.hpp"
 #include "problems/user/function.hpp"
 #include "process/conversation.hpp"
@@ -55,20 +54,13 @@ class PerPointFunction final : public UserFunction {
 
     Conversation command({source_.words, source_.folder, batch.instance}, folder, *reaper_);
     command.outbox() = line;
-    command.hang_up();
     const auto fail = [&](std::string what, const char* advice) {
       return Failure{0, std::move(what), command.error_output(), advice};
     };
-    // Simulators talk; only their last word counts.
-    std::string answer;
-    const double start = clock_seconds();
-    for (bool running = true; running; heartbeat()) {
-      running = command.exchange();
-      while (const auto said = command.next_line()) answer = *said;
-      if (running && clock_seconds() - start > source_.timeout) {
-        return fail(fmt::format("did not end within the timeout of {} s", source_.timeout),
-                    "If it needs longer, raise timeout");
-      }
+    const std::optional<std::string> answer = command.last_line(source_.timeout, heartbeat);
+    if (!answer) {
+      return fail(fmt::format("did not end within the timeout of {} s", source_.timeout),
+                  "If it needs longer, raise timeout");
     }
     if (!command.succeeded()) {
       return fail(
@@ -77,9 +69,9 @@ class PerPointFunction final : public UserFunction {
               ? ""
               : "It runs in an empty folder, so its own files must be named through {folder}");
     }
-    const std::optional<double> number = parse_number(answer);
+    const std::optional<double> number = parse_number(*answer);
     if (!number) {
-      return fail(fmt::format("ended on the line {}, which is not a number,", in_quotes(answer)),
+      return fail(fmt::format("ended on the line {}, which is not a number,", in_quotes(*answer)),
                   "Its last line on standard output must be the value alone");
     }
     batch.values[0] = *number;

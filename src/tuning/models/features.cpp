@@ -7,6 +7,8 @@ namespace cmatune {
 namespace {
 
 constexpr int kMostListedLevels = 32;
+/// More have too many subsets to try, so each is split from the rest.
+constexpr std::size_t kMostCategoriesInSets = 8;
 constexpr Code kLowestNumber = 2;
 constexpr double kCodesPerUnit = 0x1p31;
 
@@ -38,6 +40,11 @@ Features::Features(const Coordinates& coordinates) : coordinates_(coordinates), 
 void Features::list_splits(int feature) {
   const std::vector<Code>& codes = codes_[feature];
   const bool hideable = can_be_inactive(coordinates_.space(), *axis(feature).domain().parameter);
+  if (axis(feature).categorical() && codes.size() > kMostCategoriesInSets) {
+    if (hideable) listed_splits_.push_back({kInactiveCode, 0, feature});
+    for (const Code alone : codes) listed_splits_.push_back({alone, 0, feature});
+    return;
+  }
   if (axis(feature).categorical()) {
     // The last category always goes left, or each split would be listed from both its sides.
     const Code step = hideable ? 1 : 2;
@@ -70,12 +77,16 @@ double Features::position_of(int feature, Code code) const {
   return axis(feature).position_of_level(std::countr_zero(code) - 1);
 }
 
-Configuration Features::configuration_at(std::span<const Code> point) const {
+std::vector<double> Features::positions_of(std::span<const Code> point) const {
   std::vector<double> positions(size());
   for (int feature = 0; feature < size(); ++feature) {
     positions[feature] = position_of(feature, point[feature]);
   }
-  return coordinates_.configuration_at(positions);
+  return positions;
+}
+
+Configuration Features::configuration_at(std::span<const Code> point) const {
+  return coordinates_.configuration_at(positions_of(point));
 }
 
 void Features::draw(std::span<Code> points, Random& random) const {
@@ -118,7 +129,7 @@ void Features::hide_inactive(std::span<Code> point) {
   }
   const auto [known, is_new] = inactive_by_conditions_.try_emplace(holding);
   if (is_new) {
-    const Configuration configuration = configuration_at(point);
+    const Configuration configuration = coordinates_.exactly_at(positions_of(point));
     for (int feature = 0; feature < size(); ++feature) {
       if (is_active(coordinates_.space(), *axis(feature).domain().parameter, configuration))
         continue;

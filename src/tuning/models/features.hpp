@@ -58,6 +58,7 @@ class Features {
     bool operator==(const Condition&) const = default;
   };
 
+  [[nodiscard]] std::vector<double> positions_of(std::span<const Code> point) const;
   void hide_inactive(std::span<Code> point);
   void list_splits(int feature);
   void note_condition(const Domain& domain);

@@ -6,6 +6,9 @@
 namespace cmatune {
 namespace {
 
+/// A search has about as many points, and fitting takes time with the cube of the terms.
+constexpr std::size_t kMostProducts = 2500;
+
 /// The values of `parameter` that switch another parameter on or off.
 std::vector<Domain> conditions_on(const Parameter* parameter, const Space& space) {
   std::vector<Domain> found;
@@ -38,6 +41,7 @@ Basis::Basis(const Coordinates& coordinates) : axes_(coordinates.axes()), featur
   for (std::size_t i = 0; i < blocks_.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) add_products(blocks_[i], blocks_[j]);
   }
+  if (products_.size() > kMostProducts) products_ = {};
 }
 
 void Basis::add_block(const Axis& axis, const Space& space) {
@@ -91,24 +95,24 @@ void Basis::evaluate(int axis, double position, double* values) const {
   }
 }
 
-std::uint64_t Basis::inactive_at(const Point& point) {
+AxisSet Basis::inactive_at(const Point& point) {
   std::vector<Code> codes(point.size());
   for (int axis = 0; axis < std::ssize(point); ++axis) {
     codes[axis] = features_.code_at(axis, std::clamp(point[axis], 0.0, 1.0));
   }
   const std::span<const Code> visible = features_.visible(codes);
-  std::uint64_t inactive = 0;
+  AxisSet inactive;
   for (std::size_t axis = 0; axis < point.size(); ++axis) {
-    if (visible[axis] == kInactiveCode) inactive |= std::uint64_t{1} << axis;
+    inactive[axis] = visible[axis] == kInactiveCode;
   }
   return inactive;
 }
 
-std::vector<double> Basis::functions_at(const Point& point, std::uint64_t inactive) const {
+std::vector<double> Basis::functions_at(const Point& point, const AxisSet& inactive) const {
   std::vector<double> functions(function_count());
   functions[0] = 1;
   for (int axis = 0; axis < std::ssize(point); ++axis) {
-    if ((inactive >> axis & 1) == 0) evaluate(axis, point[axis], &functions[blocks_[axis].first]);
+    if (!inactive[axis]) evaluate(axis, point[axis], &functions[blocks_[axis].first]);
   }
   return functions;
 }

@@ -2,6 +2,7 @@
 // the simplest functions of every two parameters.
 #pragma once
 
+#include <bitset>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,9 @@ namespace cmatune {
 
 /// A position on each axis. One beyond [0, 1] stands for the nearer end.
 using Point = std::vector<double>;
+
+/// Bit i stands for axis i.
+using AxisSet = std::bitset<kMostParameters>;
 
 class Basis {
  public:
@@ -43,7 +47,7 @@ class Basis {
 
   [[nodiscard]] std::span<const Axis> axes() const { return axes_; }
   [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }
-  /// Those of the same two axes are neighbours.
+  /// Those of the same two axes are neighbours. None if there would be too many to determine.
   [[nodiscard]] std::span<const Product> products() const { return products_; }
   /// Function 0 is the constant.
   [[nodiscard]] int function_count() const { return blocks_.back().first + blocks_.back().count; }
@@ -52,10 +56,9 @@ class Basis {
 
   /// Fills `values` with one axis's functions.
   void evaluate(int axis, double position, double* values) const;
-  /// Bit i is set if axis i is not active.
-  std::uint64_t inactive_at(const Point& point);
+  AxisSet inactive_at(const Point& point);
   /// All functions, with zeros for the axes in `inactive`.
-  [[nodiscard]] std::vector<double> functions_at(const Point& point, std::uint64_t inactive) const;
+  [[nodiscard]] std::vector<double> functions_at(const Point& point, const AxisSet& inactive) const;
   void fill_terms(std::span<const double> functions, std::vector<double>& terms) const;
 
  private:

@@ -41,7 +41,7 @@ Prior::Prior(const Basis& basis) : axes_(std::ssize(basis.blocks())) {
       groups_.push_back({1, i, i, line / (degree * degree)});
     }
   }
-  for (int i = 0; i < axes_; ++i) {
+  for (int i = 0; i < axes_ && !basis.products().empty(); ++i) {
     for (int j = 0; j < i; ++j) {
       groups_.push_back({blocks[i].paired * blocks[j].paired, i, j, line * kProductVariance});
     }

@@ -34,7 +34,7 @@ struct Surface::Walker {
   Point& point;
   double temperature;
   Random& random;
-  std::uint64_t inactive;
+  AxisSet inactive;
   std::vector<double> functions;
   /// For the axis being moved: the height's slope in each function, and the functions at the
   /// position being tried.
@@ -47,7 +47,8 @@ Surface::Surface(Basis& basis, std::span<const double> coefficients)
       coefficients_(coefficients.begin(), coefficients.begin() + basis.function_count()) {
   std::vector<int> place(basis.function_count());
   for (const Basis::Block& block : basis.blocks()) {
-    for (int function = block.first; function < block.first + block.paired; ++function) {
+    for (int function = block.first;
+         function < block.first + block.paired && !basis.products().empty(); ++function) {
       place[function] = std::ssize(paired_);
       paired_.push_back(function);
     }
@@ -92,7 +93,7 @@ void Surface::try_position(int axis, double position, Walker& walker) const {
   // Only the functions that enter products tell apart the values that switch others on or off.
   const bool may_switch =
       block.parent && !std::equal(current, current + block.paired, walker.tried.begin());
-  const std::uint64_t inactive = may_switch ? basis_->inactive_at(walker.point) : walker.inactive;
+  const AxisSet inactive = may_switch ? basis_->inactive_at(walker.point) : walker.inactive;
   if (inactive == walker.inactive) {
     double gain = 0;
     for (int i = 0; i < block.count; ++i) gain += (walker.tried[i] - current[i]) * walker.slopes[i];
@@ -114,13 +115,13 @@ void Surface::try_position(int axis, double position, Walker& walker) const {
 }
 
 double Surface::walk(Point& point, double temperature, int sweeps, Random& random) const {
-  const std::uint64_t inactive = basis_->inactive_at(point);
+  const AxisSet inactive = basis_->inactive_at(point);
   Walker walker{point, temperature, random, inactive, basis_->functions_at(point, inactive)};
   const auto axes = basis_->axes();
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     for (int axis = 0; axis < std::ssize(axes); ++axis) {
       // An inactive axis keeps its position, so that it resumes from a value that was good.
-      if ((walker.inactive >> axis & 1) != 0) continue;
+      if (walker.inactive[axis]) continue;
       find_slopes(axis, walker);
       try_position(axis, random_position(axes[axis], random), walker);
       if (!is_fine(axes[axis])) continue;
