@@ -65,7 +65,7 @@ double Surface::height(std::span<const double> functions) const {
   double sum = 0;
   for (std::size_t i = 0; i < functions.size(); ++i) sum += coefficients_[i] * functions[i];
   for (std::size_t i = 0; i < paired_.size(); ++i) {
-    const double* const couplings = &couplings_[paired_[i] * paired_.size()];
+    const double* const couplings = couplings_.data() + paired_[i] * paired_.size();
     double slope = 0;
     for (std::size_t j = 0; j < i; ++j) slope += couplings[j] * functions[paired_[j]];
     sum += slope * functions[paired_[i]];
@@ -76,7 +76,7 @@ double Surface::height(std::span<const double> functions) const {
 void Surface::find_slopes(int axis, Walker& walker) const {
   const Basis::Block& block = basis_->blocks()[axis];
   for (int i = 0; i < block.count; ++i) {
-    const double* const couplings = &couplings_[(block.first + i) * paired_.size()];
+    const double* const couplings = couplings_.data() + (block.first + i) * paired_.size();
     double slope = coefficients_[block.first + i];
     for (std::size_t j = 0; i < block.paired && j < paired_.size(); ++j) {
       slope += couplings[j] * walker.functions[paired_[j]];
