@@ -167,7 +167,8 @@ class MinimizeCommand {
   void tell_of_old_failures(const EvaluationTable& recorded) const {
     const auto count =
         std::ranges::count_if(recorded.values, [](double v) { return std::isnan(v); });
-    if (count == 0 || !job_.problem.user || !job_.problem.user->source.failures_rank_last) return;
+    if (count == 0 || !job_.problem.user || !job_.problem.user->source.patience.failures_rank_last)
+      return;
     fmt::print(stderr,
                "{} has {} without a value, and does not say under which timeout. They count as "
                "failed; to try them again, choose another --output.\n",

@@ -198,8 +198,7 @@ const Problem& cma_problem(const CaseSet& cases) {
 std::string_view changed_key(const UserObjective& a, const UserObjective& b) {
   if (a.source.words != b.source.words) return "command or library";
   if (a.source.kind != b.source.kind) return "per_point";
-  // Results that were made with failures = "stop" hold none, so they suit any way to treat them.
-  if (a.source.failures_rank_last && a.source != b.source) return "failures or timeout";
+  if (!a.source.patience.results_suit(b.source.patience)) return "failures or timeout";
   if (a.instances != b.instances) return "instances or test_instances";
   if (a.box.variables != b.box.variables) return "lower, upper or variables";
   if (a.box.start != b.box.start) return "start";

@@ -35,7 +35,7 @@ ObjectiveSource read_source(const Field& table, const std::filesystem::path& fol
   if (const Field* field = table.find("per_point"); field && field->flag()) {
     source.kind = Kind::command_per_point;
   }
-  read_patience(table, source);
+  source.patience = read_patience(table);
   return source;
 }
 

@@ -120,7 +120,7 @@ void StoredEvaluations::check_problem(const MinimizeJob& job) const {
   // One instance is minimised, targets only end the run, and patience matters only to failures.
   before->instances = job.problem.user->instances;
   before->offsets = job.problem.user->offsets;
-  before->source.failures_rank_last &= !table_.failure.empty();
+  before->source.patience.failures_rank_last &= !table_.failure.empty();
   if (const std::string_view key = changed_key(*before, *job.problem.user); !key.empty()) {
     throw InputError(
         fmt::format("{} changed since {} was made; undo the change or choose another --output", key,

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "input/field.hpp"
+#include "process/patience.hpp"
 
 namespace cmatune {
 
@@ -22,12 +23,14 @@ inline std::vector<std::string> read_words(const Field& field) {
 }
 
 /// `timeout`, `retries` and `failures`.
-void read_patience(const Field& table, auto& program) {
-  if (const Field* field = table.find("timeout")) program.timeout = field->number(0.001, 1e9);
+inline Patience read_patience(const Field& table) {
+  Patience patience;
+  if (const Field* field = table.find("timeout")) patience.timeout = field->number(0.001, 1e9);
   if (const Field* field = table.find("retries"))
-    program.retries = static_cast<int>(field->whole(0, 100));
+    patience.retries = static_cast<int>(field->whole(0, 100));
   if (const Field* field = table.find("failures"))
-    program.failures_rank_last = field->one_of({"stop", "worst"}) == 1;
+    patience.failures_rank_last = field->one_of({"stop", "worst"}) == 1;
+  return patience;
 }
 
 }  // namespace cmatune

@@ -37,7 +37,7 @@ RunnerReply RunnerCalls::call(const std::vector<std::string>& arguments,
     RunnerReply reply =
         program_.keep_alive ? ask_kept(arguments, heartbeat) : start_one(arguments, heartbeat);
     if (!reply.failure.empty()) end_processes();
-    if (reply.failure.empty() || attempt == program_.retries) return reply;
+    if (reply.failure.empty() || attempt == program_.patience.retries) return reply;
   }
 } catch (...) {
   end_processes();
@@ -60,7 +60,7 @@ RunnerReply RunnerCalls::start_one(const std::vector<std::string>& arguments,
                                    const Heartbeat& heartbeat) {
   Conversation runner({.words = program_.words, .folder = program_.folder, .arguments = arguments},
                       program_.folder, *reaper_);
-  const std::optional<std::string> line = runner.last_line(program_.timeout, heartbeat);
+  const std::optional<std::string> line = runner.last_line(program_.patience.timeout, heartbeat);
   if (!line) return timed_out(runner);
   return runner.succeeded() ? reply_in(runner, *line) : failure_of(runner, runner.ending());
 }
@@ -82,7 +82,7 @@ RunnerReply RunnerCalls::ask_kept(const std::vector<std::string>& arguments,
           "anew for each run. With keep_alive it should flush its output after each cost\n",
           quoted_words(program_.words));
     });
-  for (double silence = 0; silence <= program_.timeout; heartbeat()) {
+  for (double silence = 0; silence <= program_.patience.timeout; heartbeat()) {
     if (!waits || flush_watch_.is_overdue(silence)) runner.hang_up();
     const bool running = runner.exchange();
     silence = clock_seconds() - start;
@@ -102,8 +102,8 @@ RunnerReply RunnerCalls::ask_kept(const std::vector<std::string>& arguments,
 }
 
 RunnerReply RunnerCalls::timed_out(Conversation& runner) const {
-  return failure_of(runner,
-                    fmt::format("gave no cost within the timeout of {} s", program_.timeout));
+  return failure_of(
+      runner, fmt::format("gave no cost within the timeout of {} s", program_.patience.timeout));
 }
 
 void RunnerCalls::end_processes() {

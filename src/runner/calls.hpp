@@ -9,6 +9,7 @@
 #include "parallel/work.hpp"
 #include "process/conversation.hpp"
 #include "process/flush_watch.hpp"
+#include "process/patience.hpp"
 
 namespace cmatune {
 
@@ -18,11 +19,7 @@ struct RunnerProgram {
   std::filesystem::path folder;
   /// Whether one process reads the arguments of many runs, a line each.
   bool keep_alive = false;
-  /// Seconds for one run.
-  double timeout = std::numeric_limits<double>::infinity();
-  int retries = 2;
-  /// Whether a run that keeps failing costs infinity, instead of ending the job.
-  bool failures_rank_last = false;
+  Patience patience = {};
 };
 
 struct RunnerReply {

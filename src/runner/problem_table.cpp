@@ -68,7 +68,7 @@ RunnerProgram read_program(const Field& table, const std::filesystem::path& fold
       read_words(table.require("runner", "a program, as every problem does if one has a runner")),
       folder};
   if (const Field* field = table.find("keep_alive")) program.keep_alive = field->flag();
-  read_patience(table, program);
+  program.patience = read_patience(table);
   return program;
 }
 

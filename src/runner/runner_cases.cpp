@@ -123,11 +123,8 @@ std::optional<ChangedKey> RunnerCases::change_since(const CaseSet& stored) const
   if (before.runs != runs)
     return ChangedKey{"runs", std::to_string(before.runs), std::to_string(runs)};
   if (before.axis != problem.axis) return ChangedKey{"cost_scale"};
-  // Results that were made with failures = "stop" hold none, so they suit any way to treat them.
-  if (before.program.failures_rank_last &&
-      (!problem.program.failures_rank_last || before.program.timeout != problem.program.timeout)) {
+  if (!before.program.patience.results_suit(problem.program.patience))
     return ChangedKey{"failures or timeout"};
-  }
   return changed_declaration(*before.parameters, *problem.parameters);
 }
 

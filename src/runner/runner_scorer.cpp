@@ -52,7 +52,7 @@ class RunnerScorer final : public Scorer {
       const RunnerRun run = pilot_run(0, number, stream);
       const RunnerReply reply = calls_.call_as_trial(arguments_for(run), heartbeat);
       if (reply.failure.empty()) return;
-      if (!problem_.program.failures_rank_last) {
+      if (!problem_.program.patience.failures_rank_last) {
         give_up(
             run, reply,
             fmt::format("It was given them {}, since keep_alive is {}. {}",
@@ -121,7 +121,7 @@ class RunnerScorer final : public Scorer {
       failed_in_a_row_ = 0;
       return reply.cost;
     }
-    if (!problem_.program.failures_rank_last) give_up(run, reply, kMayRankLast);
+    if (!problem_.program.patience.failures_rank_last) give_up(run, reply, kMayRankLast);
     failures_.add({1, event_text(run, reply)});
     if (++failed_in_a_row_ % kSuspectFailures == 0 && last_good_) {
       const RunnerReply again = calls_.call(arguments_for(*last_good_), heartbeat);

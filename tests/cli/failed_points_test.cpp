@@ -20,8 +20,7 @@ Problem half_failing(const Folder& folder) {
           .targets = {-1},
           .user = UserObjective{.source = {.words = {"sh", "-c", script},
                                            .folder = folder.path(),
-                                           .retries = 0,
-                                           .failures_rank_last = true},
+                                           .patience = {.retries = 0, .failures_rank_last = true}},
                                 .instances = {7},
                                 .box = {std::vector(2, Variable::real(-5, 5))},
                                 .offsets = {0}}};

@@ -127,7 +127,7 @@ class CommandFunction final : public UserFunction {
         server.has_answered = has_answered_ = true;
       }
       // It may have died on a later point before it flushed this one's answer.
-      const bool certain = answered + 1 == batch.count || !source_.failures_rank_last;
+      const bool certain = answered + 1 == batch.count || !source_.patience.failures_rank_last;
       if (answered > before) {
         longest_silence = std::max(longest_silence, silence);
         last_answer += silence;
@@ -139,12 +139,13 @@ class CommandFunction final : public UserFunction {
                        .what = command.ending() + " without an answer",
                        .certain = certain && !was_cut_off,
                        .at_start = !command.has_read_input()};
-      } else if (silence > source_.timeout) {
+      } else if (silence > source_.patience.timeout) {
         const bool excused =
             !command.has_hung_up() && flush_watch_.excuses_timeout(silence, clock_seconds());
         return Failure{
             .index = answered,
-            .what = fmt::format("gave no answer within the timeout of {} s", source_.timeout),
+            .what =
+                fmt::format("gave no answer within the timeout of {} s", source_.patience.timeout),
             .advice = "It must flush its output after each answer; if it does, raise timeout",
             .certain = certain && !excused};
       } else {

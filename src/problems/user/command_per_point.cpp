@@ -57,9 +57,10 @@ class PerPointFunction final : public UserFunction {
     const auto fail = [&](std::string what, const char* advice) {
       return Failure{0, std::move(what), command.error_output(), advice};
     };
-    const std::optional<std::string> answer = command.last_line(source_.timeout, heartbeat);
+    const std::optional<std::string> answer =
+        command.last_line(source_.patience.timeout, heartbeat);
     if (!answer) {
-      return fail(fmt::format("did not end within the timeout of {} s", source_.timeout),
+      return fail(fmt::format("did not end within the timeout of {} s", source_.patience.timeout),
                   "If it needs longer, raise timeout");
     }
     if (!command.succeeded()) {

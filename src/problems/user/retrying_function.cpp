@@ -70,7 +70,7 @@ std::vector<FailedPoint> RetryingFunction::evaluate(const Evaluations& batch,
     }
     next += failure->index;
     singly = true;
-    if (!failure->certain || ++attempts <= objective_.source.retries) continue;
+    if (!failure->certain || ++attempts <= objective_.source.patience.retries) continue;
     note_failure(batch.part(next, 1), *failure, heartbeat);
     failed.push_back({next, reason_text(batch.part(next, 1), *failure)});
     batch.values[next++] = NAN;
@@ -90,7 +90,7 @@ void RetryingFunction::note_failure(const Evaluations& batch, const Failure& fai
                                     const std::function<void()>& heartbeat) {
   const ObjectiveSource& source = objective_.source;
   InstanceState& state = instances_[batch.instance];
-  if (source.failures_rank_last) {
+  if (source.patience.failures_rank_last) {
     if (++state.failed_in_a_row == kSuspectFailures || failure.at_start) {
       require_an_answer(batch.instance, heartbeat);
     }
@@ -98,8 +98,8 @@ void RetryingFunction::note_failure(const Evaluations& batch, const Failure& fai
   }
   std::string message =
       fmt::format("the objective {} {}", describe(source), event_text(batch, failure));
-  if (source.retries > 0) {
-    message += fmt::format(", in the last of {} attempts", source.retries + 1);
+  if (source.patience.retries > 0) {
+    message += fmt::format(", in the last of {} attempts", source.patience.retries + 1);
   }
   give_up(message, failure,
           failure.at_start ? kNoPointToBlame

@@ -2,13 +2,13 @@
 
 #include <filesystem>
 #include <functional>
-#include <limits>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "cma/box.hpp"
+#include "process/patience.hpp"
 
 namespace cmatune {
 
@@ -23,18 +23,13 @@ struct ObjectiveSource {
   std::filesystem::path folder;
   std::function<double(std::span<const double> x, int instance)> callable;
 
-  /// Seconds for one point.
-  double timeout = std::numeric_limits<double>::infinity();
-  int retries = 2;
-  /// Whether a point that keeps failing ranks last, instead of ending the job.
-  bool failures_rank_last = false;
+  Patience patience = {};
 
   /// Whether they give the same values. A folder may move, and patience only matters where it
   /// decides a value.
   bool operator==(const ObjectiveSource& other) const {
-    return kind == other.kind && words == other.words &&
-           failures_rank_last == other.failures_rank_last &&
-           (!failures_rank_last || timeout == other.timeout);
+    return kind == other.kind && words == other.words && patience.results_suit(other.patience) &&
+           other.patience.results_suit(patience);
   }
 };
 
