@@ -19,12 +19,16 @@ class RunnerRehearsal final : public Rehearsal {
  public:
   RunnerRehearsal(const RunnerCases& cases, Stream stream, double seconds) {
     const std::unique_ptr<Scorer> scorer = cases.make_scorer();
-    const double begun = clock_seconds();
+    double begun = clock_seconds();
     scorer->try_out(stream, [] {});
+    if (cases.problem.program.keep_alive) {
+      // The trial has ended its process, and the start of the next must not count as a run.
+      begun = clock_seconds();
+      scorer->pilot(cases.count() - 1, 0, stream, [] {});
+    }
     const double started = clock_seconds();
     pilot_seconds = started - begun;
     double calls = 0;
-    // The first run of a kept process says more about its start than about runs.
     const double end = (cases.problem.program.keep_alive ? started : begun) + seconds;
     for (int run = 0; run < 100 && clock_seconds() < end; ++run) {
       const int case_index = cases.count() - 1 - run % cases.count();
