@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "analysis/plot/pens.hpp"
 #include "analysis/plot/scale.hpp"
 #include "analysis/plot/svg.hpp"
 #include "base/text.hpp"
@@ -27,9 +28,43 @@ TEST(Scale, HoldsAnyExtentWithAFewTrueLabels) {
   }
 }
 
-TEST(Svg, CutsLongTextBetweenCharacters) {
-  EXPECT_EQ(fitted("f20", 10, 100), "f20");
-  EXPECT_EQ(fitted("日本語のテキスト", 10, 45), "日本語…");
+TEST(Scale, HoldsValuesOfAnySize) {
+  for (const double size : {1e-300, 3e-20, 1e-5, 7e8, 1e20, 1e300}) {
+    for (const Scale& scale : {linear_scale({-size, 2 * size}, ""), decade_scale({size, size}, ""),
+                               decade_scale({std::min(size, 1.0), std::max(size, 1.0)}, "")}) {
+      EXPECT_GT(scale.share(size), 0) << size;
+      EXPECT_LT(scale.share(size), 1) << size;
+      EXPECT_GE(scale.ticks.size(), 2) << size;
+      EXPECT_LE(scale.ticks.size(), 10) << size;
+      for (const Tick& tick : scale.ticks) {
+        EXPECT_LE(tick.label.size(), 9) << tick.label;
+        if (const auto value = parse_number(tick.label)) {
+          EXPECT_NEAR(scale.share(*value), scale.share(tick.value), 1e-9) << tick.label;
+        }
+      }
+    }
+  }
+}
+
+TEST(Text, WrapsBetweenWordsOrElseBetweenCharacters) {
+  EXPECT_EQ(wrapped("f20", 10, 100), "f20");
+  EXPECT_EQ(wrapped("one two seven", 10, 45), "one two\nseven");
+  EXPECT_EQ(wrapped("日本語のテキスト", 10, 45), "日本語の\nテキスト");
+}
+
+TEST(Text, BecomesValidXmlWhateverItsBytes) {
+  EXPECT_EQ(escaped("<é\x01\xff\xc3>"), "&#60;é\uFFFD\uFFFD\uFFFD&#62;");
+}
+
+TEST(Pens, DifferInColourAndWithoutIt) {
+  for (std::size_t i = 0; i < kDistinctPens; ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const Pen a = series_pen(i);
+      const Pen b = series_pen(j);
+      EXPECT_NE(a.colour, b.colour);
+      EXPECT_TRUE(a.dashes != b.dashes || a.marker != b.marker);
+    }
+  }
 }
 
 TEST(Svg, LeavesAGapWhereAValueIsMissing) {

@@ -40,8 +40,13 @@ Scale linear_scale(Extent extent, std::string title);
 /// From 0 to `total`, with ticks such as "50k".
 Scale count_scale(double total, std::string title);
 
-/// For a positive extent.
+/// From one end of a positive extent to the other, with ticks at powers of ten. What is not
+/// positive is not drawn.
 Scale log_scale(Extent extent, std::string title);
+/// Likewise, widened to powers of ten so that nothing lies on the frame.
+Scale decade_scale(Extent extent, std::string title);
+/// With a tick at each of some rising, positive values, such as dimensions, and room at either end.
+Scale log_scale_at(std::span<const double> values, std::string title);
 
 /// Name i lies at i, with half a unit on either side.
 Scale column_scale(std::span<const std::string> names);

@@ -14,16 +14,6 @@ bool is_drawable(Point point) { return std::isfinite(point.x) && std::isfinite(p
 /// To a tenth of a pixel.
 double snapped(double pixels) { return std::round(10 * pixels) / 10; }
 
-double width_in_ems(unsigned char byte) {
-  if (byte >= 0xF0) return 1.3;
-  if (byte >= 0xC0) return 1.05;
-  if (byte >= 0x80) return 0;
-  const auto is_one_of = [&](std::string_view some) { return some.find(byte) != some.npos; };
-  if (is_one_of("MWmw@%")) return 1.02;
-  if (is_one_of(" .,:;ijlt'()/fr-")) return 0.38;
-  return (byte >= 'A' && byte <= 'Z') || is_one_of("&<>=+#") ? 0.78 : 0.6;
-}
-
 /// A path from the marker's centre.
 std::string marker_outline(Marker marker, double r) {
   switch (marker) {
@@ -52,47 +42,20 @@ std::string opacity_attribute(double opacity) {
 
 }  // namespace
 
-std::string escaped(std::string_view text) {
-  std::string result;
-  for (const char letter : text) {
-    if (std::string_view("&<>\"'").find(letter) == std::string_view::npos) {
-      result += letter;
-    } else {
-      result += fmt::format("&#{};", static_cast<int>(letter));
-    }
-  }
-  return result;
-}
-
-double text_width(std::string_view text, double size) {
-  double widest = 0;
-  double ems = 0;
-  for (const unsigned char byte : text) {
-    ems = byte == '\n' ? 0 : ems + width_in_ems(byte);
-    widest = std::max(widest, ems);
-  }
-  return widest * size;
-}
-
-std::string fitted(std::string_view text, double size, double width) {
-  if (text_width(text, size) <= width) return std::string(text);
-  // The bytes that continue a character have no width, so none is cut in two.
-  std::size_t end = 0;
-  while (text_width(text.substr(0, end + 1), size) + 1.05 * size <= width) ++end;
-  return std::string(text.substr(0, end)) + "…";
-}
-
 void Canvas::line(std::span<const Point> points, const Pen& pen) {
   std::string path;
   bool joined = false;
+  Point last;
   for (std::size_t i = 0; i < points.size(); ++i) {
-    const auto [x, y] = points[i];
-    const bool on_a_level =
-        joined && i + 1 < points.size() && points[i - 1].y == y && points[i + 1].y == y;
-    if (is_drawable(points[i]) && !on_a_level) {
-      path += fmt::format("{}{} {}", joined ? 'L' : 'M', snapped(x), snapped(y));
+    const Point at{snapped(points[i].x), snapped(points[i].y)};
+    const bool has_next = i + 1 < points.size() && is_drawable(points[i + 1]);
+    const bool adds_nothing = joined && at.y == last.y &&
+                              (at.x == last.x || (has_next && snapped(points[i + 1].y) == at.y));
+    if (is_drawable(at) && !adds_nothing) {
+      path += fmt::format("{}{} {}", joined ? 'L' : 'M', at.x, at.y);
+      last = at;
     }
-    joined = is_drawable(points[i]);
+    joined = is_drawable(at);
   }
   if (path.empty()) return;
   elements_ += fmt::format(
@@ -132,11 +95,14 @@ void Canvas::text(Point at, std::string_view text, const Font& font) {
       "<text x='{}' y='{}' font-size='{}' text-anchor='{}' fill='{}'{}{}>{}</text>", snapped(at.x),
       snapped(at.y + 0.35 * font.size), font.size, font.anchor, font.colour,
       font.bold ? " font-weight='bold'" : "", turn, escaped(text.substr(0, end)));
-  if (end != text.npos) this->text({at.x, at.y + 1.2 * font.size}, text.substr(end + 1), font);
+  if (end == text.npos) return;
+  (font.upright ? at.x : at.y) += kLineHeight * font.size;
+  this->text(at, text.substr(end + 1), font);
 }
 
 void Canvas::place(const Canvas& other, Point at) {
-  elements_ += fmt::format("<g transform='translate({} {})'>{}</g>\n", at.x, at.y, other.elements_);
+  elements_ += fmt::format("<g transform='translate({} {})'>{}</g>\n", snapped(at.x), snapped(at.y),
+                           other.elements_);
 }
 
 void Canvas::place_clipped(const Canvas& other, Point corner, Point opposite) {
@@ -151,7 +117,7 @@ std::string Canvas::document(Point size, std::string_view title) const {
       "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' "
       "role='img' font-family='Helvetica, Arial, sans-serif' stroke-linejoin='round'>"
       "<title>{2}</title><rect width='{0}' height='{1}' fill='{3}'/>\n{4}</svg>\n",
-      size.x, size.y, escaped(title), kWhite, elements_);
+      std::ceil(size.x), std::ceil(size.y), escaped(title), kWhite, elements_);
 }
 
 }  // namespace cmatune::plot

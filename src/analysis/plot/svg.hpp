@@ -6,16 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "analysis/plot/text.hpp"
+
 namespace cmatune::plot {
-
-/// As the text or an attribute's value in XML or HTML.
-std::string escaped(std::string_view text);
-
-/// In pixels, on the safe side for the usual sans-serif fonts.
-double text_width(std::string_view text, double size);
-
-/// Cut short, with an ellipsis, if it is wider.
-std::string fitted(std::string_view text, double size, double width);
 
 struct Point {
   double x = 0;
@@ -26,6 +19,9 @@ constexpr std::string_view kInk = "#1f2933";
 constexpr std::string_view kGrey = "#5f6b7a";
 constexpr std::string_view kFaint = "#e4e7eb";
 constexpr std::string_view kWhite = "#fff";
+
+/// Panels shrink a little on a phone, and anything smaller is then hard to read.
+constexpr double kSmallestFont = 12;
 
 enum class Marker { none, circle, square, triangle, diamond, wedge, cross };
 
@@ -38,7 +34,7 @@ struct Pen {
 };
 
 struct Font {
-  double size = 12;
+  double size = kSmallestFont;
   std::string_view anchor = "start";
   std::string_view colour = kInk;
   bool bold = false;

@@ -56,7 +56,7 @@ std::optional<plot::Panel> box_panel(const ProblemFindings& problem, Sample tune
   const bool with_default = rows.size() == 1 || median(untuned) > 2 * extent.low - extent.high;
   if (with_default) extent.add(untuned);
   names.emplace_back("default settings");
-  rows.emplace_back(std::move(untuned), kDefaultPen);
+  rows.emplace_back(std::move(untuned), plot::kLevelPen);
   plot::Layout layout{.title = problem.entry->name,
                       .x = linear_scale(extent, "validated " + problem.measure),
                       .y = plot::row_scale(names),
@@ -71,7 +71,7 @@ std::optional<plot::Panel> box_panel(const ProblemFindings& problem, Sample tune
   }
   if (!with_default) {
     panel.text({layout.x.start, rows.size() - 1.0}, "\u00a0← below this range",
-               {.size = 11, .colour = plot::kGrey});
+               {.colour = plot::kGrey});
   }
   return panel;
 }
@@ -96,7 +96,7 @@ std::optional<plot::Panel> p_value_panel(const ProblemFindings& problem) {
       const double p = mann_whitney_greater(tuners[row]->validated, tuners[column]->validated);
       const bool significant = p < 0.05;
       panel.box({column - 0.5, row - 0.5}, {column + 0.5, row + 0.5},
-                significant ? kDarkBlue : plot::kFaint, plot::kWhite);
+                significant ? plot::kDarkBlue : plot::kFaint, plot::kWhite);
       panel.text({1.0 * column, 1.0 * row}, p_value_text(p),
                  {12, "middle", significant ? plot::kWhite : plot::kInk, significant});
     }
@@ -123,7 +123,7 @@ std::optional<plot::Panel> optimism_panel(const ProblemFindings& problem) {
                      .x = linear_scale(extent, "observed " + problem.measure),
                      .y = linear_scale(extent, "validated " + problem.measure),
                      .left_margin = 66});
-  panel.line({{0, 0}, {1, 1}}, kDefaultPen);
+  panel.line({{0, 0}, {1, 1}}, plot::kLevelPen);
   for (std::size_t i = 0; i < points.size(); ++i) {
     panel.markers(points[i], tuner_pen(problem.tuners[i]), count > 60 ? 3 : 4.5);
   }
@@ -157,15 +157,15 @@ std::optional<plot::Panel> time_panel(const ProblemFindings& problem) {
   layout.plot_height = std::max(26.0 * bars.size(), 52.0);
   plot::Panel panel(layout);
   for (std::size_t i = 0; i < bars.size(); ++i) {
-    panel.box({0, i - 0.32}, {bars[i].first, i + 0.32}, kLightBlue);
-    panel.box({bars[i].first, i - 0.32}, {bars[i].second, i + 0.32}, kDarkBlue);
+    panel.box({0, i - 0.32}, {bars[i].first, i + 0.32}, plot::kLightBlue);
+    panel.box({bars[i].first, i - 0.32}, {bars[i].second, i + 0.32}, plot::kDarkBlue);
   }
   return panel;
 }
 
 }  // namespace
 
-std::vector<Figure> comparison_figures(Findings problems) {
+std::vector<plot::Figure> comparison_figures(Findings problems) {
   using Kind = plot::LegendEntry::Sample;
   const std::string& measure = problems[0].measure;
   const std::string values =
@@ -176,7 +176,7 @@ std::vector<Figure> comparison_figures(Findings problems) {
   const std::string boxes =
       " Boxes span the quartiles, whiskers reach up to 1.5 box lengths further, and the median "
       "stands at the right. ";
-  std::vector<Figure> figures;
+  std::vector<plot::Figure> figures;
   add_figure(
       figures,
       {"validated", "Validated " + measure, "The tuned settings on fresh runs." + boxes + values},
@@ -189,16 +189,17 @@ std::vector<Figure> comparison_figures(Findings problems) {
              problems, [](const auto& one) {
                return box_panel(one, &TunerFindings::held_out, &TunerFindings::held_out_defaults);
              });
-  add_figure(figures,
-             {"p-values", "Is the row better than the column?",
-              "P-values of the one-sided Mann–Whitney U test on validated " + measure +
-                  "s, not corrected for "
-                  "the number of comparisons. " +
-                  values},
-             problems, p_value_panel,
-             {{{"p < 0.05", {kDarkBlue}, Kind::area}, {"p ≥ 0.05", {plot::kFaint}, Kind::area}}});
+  add_figure(
+      figures,
+      {"p-values", "Is the row better than the column?",
+       "P-values of the one-sided Mann–Whitney U test on validated " + measure +
+           "s, not corrected for "
+           "the number of comparisons. " +
+           values},
+      problems, p_value_panel,
+      {{{"p < 0.05", {plot::kDarkBlue}, Kind::area}, {"p ≥ 0.05", {plot::kFaint}, Kind::area}}});
   std::vector<plot::LegendEntry> legend = tuner_legend(problems, Kind::marker);
-  legend.push_back({"no luck", kDefaultPen});
+  legend.push_back({"no luck", plot::kLevelPen});
   add_figure(
       figures,
       {"optimism", "Observed against validated " + measure,
@@ -210,8 +211,8 @@ std::vector<Figure> comparison_figures(Findings problems) {
              {"time", "Time per tuner",
               "The mean over complete repetitions, summed over all cores, without validation."},
              problems, time_panel,
-             {{{"inner runs", {kLightBlue}, Kind::area},
-               {"the tuner's own work", {kDarkBlue}, Kind::area}}});
+             {{{"inner runs", {plot::kLightBlue}, Kind::area},
+               {"the tuner's own work", {plot::kDarkBlue}, Kind::area}}});
   return figures;
 }
 

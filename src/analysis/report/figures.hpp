@@ -8,33 +8,27 @@
 #include <string>
 #include <vector>
 
-#include "analysis/plot/grid.hpp"
+#include "analysis/plot/figure.hpp"
+#include "analysis/plot/pens.hpp"
 #include "analysis/report/findings.hpp"
 
 namespace cmatune {
 
-struct Figure {
-  std::string name;  ///< Of its file, without ".svg".
-  std::string title;
-  std::string caption;
-  plot::Drawing drawing;
-};
-
 using Findings = std::span<const ProblemFindings>;
 
 /// The best and the mean observed score over the runs spent.
-std::vector<Figure> progress_figures(Findings problems);
+std::vector<plot::Figure> progress_figures(Findings problems);
 /// Box plots, p-values, observed against validated score, and time.
-std::vector<Figure> comparison_figures(Findings problems);
+std::vector<plot::Figure> comparison_figures(Findings problems);
 /// ECDFs, the ablation path and the importance of parameters.
-std::vector<Figure> settings_figures(Findings problems);
+std::vector<plot::Figure> settings_figures(Findings problems);
 /// One panel per tuned parameter.
-Figure movement_figure(const Experiment& experiment, const Movement& movement);
+plot::Figure movement_figure(const Experiment& experiment, const Movement& movement);
 
 // What the files of figures share.
 
 /// Adds the figure to the list, with the panels that `panel_of` gives, unless there are none.
-void add_figure(std::vector<Figure>& figures, Figure figure, Findings problems,
+void add_figure(std::vector<plot::Figure>& figures, plot::Figure figure, Findings problems,
                 const std::function<std::optional<plot::Panel>(const ProblemFindings&)>& panel_of,
                 std::span<const plot::LegendEntry> legend = {});
 
@@ -44,9 +38,5 @@ std::vector<plot::LegendEntry> tuner_legend(Findings problems, plot::LegendEntry
 
 /// The median score of the default settings over all validations, if there are any yet.
 std::optional<double> default_score(const ProblemFindings& problem);
-
-constexpr std::string_view kDarkBlue = "#0b5394";
-constexpr std::string_view kLightBlue = "#a9cfea";
-constexpr plot::Pen kDefaultPen{plot::kGrey, 1.3, "5 4"};
 
 }  // namespace cmatune

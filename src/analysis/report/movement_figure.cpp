@@ -93,13 +93,13 @@ std::optional<plot::Panel> spread_panel(const std::vector<double>& spread) {
   plot::Panel panel(small_layout("spread of the CMA-ES",
                                  plot::count_scale(spread.size(), "generation"),
                                  log_scale(extent, "share of the range")));
-  panel.line(points, {kDarkBlue, 1.6});
+  panel.line(points, {plot::kDarkBlue, 1.6});
   return panel;
 }
 
 }  // namespace
 
-Figure movement_figure(const Experiment& experiment, const Movement& movement) {
+plot::Figure movement_figure(const Experiment& experiment, const Movement& movement) {
   const Summary& summary = *movement.summary;
   const Coordinates coordinates(experiment.space);
   std::vector<plot::Panel> panels;
@@ -107,7 +107,7 @@ Figure movement_figure(const Experiment& experiment, const Movement& movement) {
     panels.push_back(
         occupancy_panel(experiment.space, summary, axis, movement.axes[panels.size()]));
   }
-  Figure figure{
+  plot::Figure figure{
       file_name_part(fmt::format("movement {} {} {}", problem_index(experiment, summary.id) + 1,
                                  summary.id.problem, summary.id.tuner)),
       fmt::format("{}: {}", summary.id.problem, origin_text(experiment, summary)),
@@ -122,7 +122,9 @@ Figure movement_figure(const Experiment& experiment, const Movement& movement) {
     legend.push_back({shade.label, {shade.colour}, plot::LegendEntry::Sample::area});
   }
   legend.push_back({"tuned value", kAnswerPen, plot::LegendEntry::Sample::marker});
-  figure.drawing = draw_grid(panels, 3, legend, figure.title);
+  figure.panels = std::move(panels);
+  figure.legend = std::move(legend);
+  figure.columns = 3;
   return figure;
 }
 

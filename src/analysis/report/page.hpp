@@ -1,18 +1,11 @@
+// Only for a caller that still writes a report's files itself. Others include study_report.hpp, and
+// give the report to ReportOutput of page/report_output.hpp.
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "analysis/report/figures.hpp"
+#include "analysis/report/study_report.hpp"
 
 namespace cmatune {
 
-struct Report {
-  /// One page that needs no other file, no network and no script.
-  std::string html;
-  std::vector<Figure> figures;
-};
-
-Report make_report(const StoredStudy& study, Findings problems);
+using Figure = Report::SavedFigure;
 
 }  // namespace cmatune

@@ -55,17 +55,6 @@ plot::Extent curve_extent(const ProblemFindings& problem, const CurveKind& kind)
   return shown;
 }
 
-/// A few points of the curve, other ones for each tuner.
-std::vector<plot::Point> marked_points(std::vector<plot::Point> points, int position) {
-  std::erase_if(points, [](plot::Point point) { return std::isnan(point.y); });
-  const std::size_t gap = points.size() / 5 + 1;
-  std::vector<plot::Point> marked;
-  for (std::size_t i = gap * (position % 6 + 1) / 7; i < points.size(); i += gap) {
-    marked.push_back(points[i]);
-  }
-  return marked;
-}
-
 std::optional<plot::Panel> curves_panel(const ProblemFindings& problem, const CurveKind& kind) {
   plot::Extent extent = curve_extent(problem, kind);
   if (extent.low > extent.high) return {};
@@ -91,23 +80,23 @@ std::optional<plot::Panel> curves_panel(const ProblemFindings& problem, const Cu
                                              faint.size() * problem.tuners.size() / 3.0, 9))};
     for (const Curve& curve : faint) panel.line(points_of(curve), pen);
   }
-  if (untuned) panel.horizontal(*untuned, kDefaultPen);
+  if (untuned) panel.horizontal(*untuned, plot::kLevelPen);
   for (const TunerFindings& tuner : problem.tuners) {
     const std::vector<plot::Point> points = points_of(median_curve(tuner.*kind.curves));
     panel.line(points, {.colour = plot::kWhite, .width = 4, .opacity = 0.6});
     panel.line(points, tuner_pen(tuner));
-    panel.markers(marked_points(points, tuner.position), tuner_pen(tuner), 4.2);
+    panel.mark_curve(points, tuner_pen(tuner), tuner.position);
   }
   return panel;
 }
 
 }  // namespace
 
-std::vector<Figure> progress_figures(Findings problems) {
+std::vector<plot::Figure> progress_figures(Findings problems) {
   std::vector<plot::LegendEntry> legend = tuner_legend(problems, plot::LegendEntry::Sample::line);
   if (std::ranges::any_of(problems,
                           [](const auto& one) { return default_score(one).has_value(); })) {
-    legend.push_back({"default settings", kDefaultPen});
+    legend.push_back({"default settings", plot::kLevelPen});
   }
   const std::string lines =
       problems[0].single
@@ -129,7 +118,7 @@ std::vector<Figure> progress_figures(Findings problems) {
         "much; the next figure has it.",
         tuner.name);
   }
-  std::vector<Figure> figures;
+  std::vector<plot::Figure> figures;
   add_figure(
       figures, {"progress", "Best observed " + measure, caption}, problems,
       [](const auto& one) {

@@ -9,7 +9,7 @@
 namespace cmatune {
 namespace {
 
-constexpr plot::Pen kTunedPen{kDarkBlue, 2.2};
+constexpr plot::Pen kTunedPen{plot::kDarkBlue, 2.2};
 constexpr plot::Pen kUntunedPen{plot::kGrey, 2, "5 4"};
 
 double rows_height(std::size_t rows) { return std::max(18.0 * rows, 54.0); }
@@ -64,9 +64,9 @@ std::optional<plot::Panel> path_panel(const ProblemFindings& problem) {
   layout.plot_height = rows_height(names.size());
   layout.left_margin = 180;
   plot::Panel panel(layout);
-  panel.line(points, {kLightBlue, 2.5});
+  panel.line(points, {plot::kLightBlue, 2.5});
   for (std::size_t i = 0; i < path.size(); ++i) panel.error_bar(path[i].low, path[i].high, i, {});
-  panel.markers(points, {kDarkBlue});
+  panel.markers(points, {plot::kDarkBlue});
   return panel;
 }
 
@@ -92,7 +92,7 @@ std::optional<plot::Panel> loss_panel(const ProblemFindings& problem) {
   panel.vertical(0, {plot::kGrey});
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const Interval& loss = steps[i].loss;
-    panel.box({0, i - 0.34}, {loss.mean, i + 0.34}, kLightBlue);
+    panel.box({0, i - 0.34}, {loss.mean, i + 0.34}, plot::kLightBlue);
     panel.error_bar(loss.low, loss.high, i, {});
   }
   return panel;
@@ -116,15 +116,15 @@ std::optional<plot::Panel> importance_panel(const ProblemFindings& problem) {
   layout.plot_height = rows_height(names.size());
   plot::Panel panel(layout);
   for (std::size_t i = 0; i < shares.size(); ++i) {
-    panel.box({0, i - 0.34}, {100 * shares[i].total, i + 0.34}, kLightBlue);
-    panel.box({0, i - 0.34}, {100 * shares[i].alone, i + 0.34}, kDarkBlue);
+    panel.box({0, i - 0.34}, {100 * shares[i].total, i + 0.34}, plot::kLightBlue);
+    panel.box({0, i - 0.34}, {100 * shares[i].alone, i + 0.34}, plot::kDarkBlue);
   }
   return panel;
 }
 
 }  // namespace
 
-std::vector<Figure> settings_figures(Findings problems) {
+std::vector<plot::Figure> settings_figures(Findings problems) {
   using Kind = plot::LegendEntry::Sample;
   std::string ecdf_caption =
       "The share of all pairs of a run and a target that were hit within so many evaluations. On "
@@ -134,7 +134,7 @@ std::vector<Figure> settings_figures(Findings problems) {
         " Tuning runs flatter the tuned settings, which were chosen for them, and show the "
         "defaults only if those were a candidate.";
   }
-  std::vector<Figure> figures;
+  std::vector<plot::Figure> figures;
   add_figure(figures, {"ecdf", "Targets hit over evaluations", ecdf_caption}, problems, ecdf_panel,
              {{{"tuned settings", kTunedPen}, {"default settings", kUntunedPen}}});
   add_figure(figures,
@@ -157,7 +157,8 @@ std::vector<Figure> settings_figures(Findings problems) {
            "from a random forest fitted to the candidates. R² is the forest's, on candidates "
            "that it did not see; if it is low, the shares are rough."},
       problems, importance_panel,
-      {{{"alone", {kDarkBlue}, Kind::area}, {"through interactions", {kLightBlue}, Kind::area}}});
+      {{{"alone", {plot::kDarkBlue}, Kind::area},
+        {"through interactions", {plot::kLightBlue}, Kind::area}}});
   return figures;
 }
 

@@ -170,24 +170,4 @@ std::string omissions_html(const Experiment& experiment, Findings problems) {
   return html;
 }
 
-std::string provenance_html(const Results& results) {
-  std::string html =
-      "<div class='scroll'><table class='jobs'><thead><tr><th class='name'>Job started</th><th "
-      "class='name'>Version</th>"
-      "<th class='name'>Hosts</th><th class='name'>Instruction sets</th><th>Ranks</th>"
-      "<th>Threads</th><th>Seconds</th></tr></thead><tbody>\n";
-  for (const Job& job : results.overview().jobs) {
-    html += "<tr>";
-    for (const std::string& text : {job.started, job.version, job.hosts, job.instruction_sets}) {
-      html += fmt::format("<td class='name'>{}</td>", escaped(text));
-    }
-    html += fmt::format("<td>{}</td><td>{}</td><td>{:.1f}</td></tr>\n", job.ranks, job.threads,
-                        job.seconds);
-  }
-  return html + fmt::format(
-                    "</tbody></table></div>\n<details><summary>The experiment "
-                    "file</summary><pre>{}</pre></details>\n",
-                    escaped(results.experiment().text));
-}
-
 }  // namespace cmatune

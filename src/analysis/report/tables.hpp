@@ -16,7 +16,4 @@ std::string tuners_html(Findings problems);
 /// Says which analyses were not run, and how to get them; empty if all were.
 std::string omissions_html(const Experiment& experiment, Findings problems);
 
-/// The jobs that made the results, and the experiment file.
-std::string provenance_html(const Results& results);
-
 }  // namespace cmatune
