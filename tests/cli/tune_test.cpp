@@ -182,19 +182,24 @@ TEST_F(Tune, ASecondJobIsRefusedWhileShowFollowsTheFirst) {
 }
 
 TEST_F(Tune, AFullDiskLeavesAResumableJob) {
-  write_experiment("evaluations = 60");
-  succeed("cmatune tune e.toml --output whole.h5");
-  // Ever more room: it runs out in the journal first, and then in the results file.
-  bool failed_in_hdf5 = false;
-  for (int kilobytes = 8;; kilobytes += 12) {
+  const auto fill_disk = [&](int kilobytes, const char* file) {
     const test::Ending ending = run("ulimit -f " + std::to_string(kilobytes) + "; " + kTune);
-    if (ending.status == 0) break;
-    ASSERT_EQ(ending.status, 1) << ending.err;
+    EXPECT_EQ(ending.status, 1);
     EXPECT_THAT(ending.err, HasSubstr("File too large"));
-    EXPECT_THAT(folder_.names(), ElementsAre("e.toml", "r.h5.journal", "whole.h5"));
-    failed_in_hdf5 |= ending.err.find("r.h5: ") != std::string::npos;
+    EXPECT_THAT(ending.err, HasSubstr(file));
+  };
+  write_experiment("evaluations = 60");
+  for (const int kilobytes : {8, 20, 32, 44}) {
+    fill_disk(kilobytes, "r.h5.journal");
+    EXPECT_THAT(folder_.names(), ElementsAre("e.toml", "r.h5.journal"));
   }
-  EXPECT_TRUE(failed_in_hdf5);
+  succeed(kTune);
+  // The journal of one more candidate is small, so now the room runs out in the results file.
+  write_experiment("evaluations = 61");
+  fill_disk(64, "r.h5: ");
+  EXPECT_THAT(folder_.names(), ElementsAre("e.toml", "r.h5", "r.h5.journal"));
+  succeed(kTune);
+  succeed("cmatune tune e.toml --output whole.h5");
   expect_same_results("whole.h5", "r.h5");
 }
 
