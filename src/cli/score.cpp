@@ -8,6 +8,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/row_feed.hpp"
+#include "cma_target/cma_cases.hpp"
+#include "cma_target/measures.hpp"
 #include "cma_target/problem_options.hpp"
 #include "input/csv.hpp"
 #include "master/scoring_queue.hpp"
@@ -17,9 +19,7 @@ namespace cmatune {
 namespace {
 
 std::unique_ptr<Worker> make_score_worker(std::string_view setup) {
-  ProblemOptions o;
-  Decoder{setup}(o.functions, o.dimension, o.budget, o.instances, o.runs);
-  return make_worker({{.problems = {problem_from_options(o)}}});
+  return make_worker({{.problems = {problem_from_options(decode<ProblemOptions>(setup))}}});
 }
 
 std::string echoed(const std::vector<std::string>& cells) {
@@ -97,16 +97,20 @@ class RowScoring final : public Coordinator {
 };
 
 ExitStatus run_score(const Arguments& arguments, Pool& pool) {
-  const ProblemOptions o{arguments.text("--function"), arguments.text("--dimension"),
-                         arguments.text("--budget"), arguments.text("--instances"),
-                         arguments.text("--runs")};
+  const ProblemOptions o{.functions = arguments.text("--function"),
+                         .dimension = arguments.text("--dimension"),
+                         .budget = arguments.text("--budget"),
+                         .instances = arguments.text("--instances"),
+                         .runs = arguments.text("--runs"),
+                         .measure = arguments.text("--measure")};
   const SharedCases cases = problem_from_options(o).own;
   const Stream seed(arguments.integer("--seed", 0, std::numeric_limits<std::int64_t>::max()));
   std::optional<RowFeed> feed;
   if (arguments.has("CONFIGS")) feed.emplace(arguments.text("CONFIGS"), [&] { pool.wake(); });
-  print_now((feed ? echoed(feed->columns()) : "") + "auc,stderr,evaluations\n");
+  print_now((feed ? echoed(feed->columns()) : "") + cma_measure(cma_problem(*cases).measure).key +
+            ",stderr,evaluations\n");
   RowScoring scoring(cases, seed.child("score"), feed ? &*feed : nullptr, pool.workers());
-  pool.run(encode(o.functions, o.dimension, o.budget, o.instances, o.runs), scoring);
+  pool.run(encode(o), scoring);
   if (feed) feed->check();
   return ExitStatus::done;
 }
@@ -127,6 +131,7 @@ Command score_command() {
                   {"--budget", "B", "Evaluations per run", true},
                   {"--instances", "LIST", "Instances of each function", false, defaults.instances},
                   {"--runs", "N", "Runs per instance", false, defaults.runs},
+                  {"--measure", "NAME", "auc, log_auc or final", false, defaults.measure},
                   {"--seed", "S", "Each row's runs follow from this and its position", false, "1"}},
       .run_on_pool = run_score,
       .make_worker = make_score_worker};

@@ -53,10 +53,12 @@ void add_comparison(Json& object, const Measure& measure, const std::string& pre
   }
 }
 
-Json repetition_json(const Target& target, const Summary& summary) {
-  const Measure measure = target.measure();
+Json repetition_json(const Experiment& experiment, const Summary& summary) {
+  const Target& target = *experiment.target;
+  const Measure measure = measure_of(experiment, summary.id);
   Json object;
   object["problem"] = summary.id.problem;
+  object["measure"] = measure.key;
   object["tuner"] = summary.id.tuner;
   object["repetition"] = summary.id.number;
   object["complete"] = summary.complete;
@@ -74,12 +76,11 @@ Json repetition_json(const Target& target, const Summary& summary) {
   return object;
 }
 
-void add_scores(Json& object, const Target& target, const std::string& prefix,
-                const FreshScores& scores) {
+void add_scores(Json& object, const Target& target, const Measure& measure,
+                const std::string& prefix, const FreshScores& scores) {
   const auto mean_json = [](const std::vector<double>& values) {
     return values.empty() ? Json() : Json(mean(values));
   };
-  const Measure measure = target.measure();
   object[prefix + "mean_" + measure.key] = mean_json(scores.tuned);
   if (measure.has_costs) {
     object[prefix + "mean_cost"] =
@@ -106,15 +107,17 @@ Json winner_json(Results& results, int problem) {
       repetitions_of(results.experiment(), problem, results.overview().summaries);
   const Summary& best = best_repetition(summaries);
   const Evidence evidence = best.answer ? evidence_in(results, best, summaries.size()) : Evidence{};
+  const Target& target = *results.experiment().target;
+  const Measure measure = target.measure_of(*entry.own);
   Json object;
   object["problem"] = entry.name;
+  object["measure"] = measure.key;
   object["tuner"] = best.answer ? Json(best.id.tuner) : Json();
   object["repetition"] = best.answer ? Json(best.id.number) : Json();
   const Evidence fair = shows_gain(evidence) ? evidence : Evidence{};
-  add_scores(object, *results.experiment().target, "", fair.own);
-  if (entry.held_out) add_scores(object, *results.experiment().target, "test_", fair.held_out);
+  add_scores(object, target, measure, "", fair.own);
+  if (entry.held_out) add_scores(object, target, measure, "test_", fair.held_out);
   object["verdict"] = shows_gain(evidence) ? Json(verdict(evidence)) : Json();
-  const Target& target = *results.experiment().target;
   const Advice advice = advice_from(evidence, target);
   object["use"] = best.answer ? Json(name_of(advice.choice)) : Json();
   if (const auto switches = target.switches(advice.configuration)) object["switches"] = *switches;
@@ -130,7 +133,7 @@ std::string summary_json(Results& results) {
   document["progress"] = results.progress();
   Json& list = document["results"];
   for (const Summary& summary : results.overview().summaries) {
-    list.push_back(repetition_json(*results.experiment().target, summary));
+    list.push_back(repetition_json(results.experiment(), summary));
   }
   for (int p = 0; p < std::ssize(results.experiment().problems); ++p) {
     document["winners"].push_back(winner_json(results, p));

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "analysis/wording.hpp"
@@ -18,15 +19,21 @@ std::string gain_text(const Interval& gain) {
   return fmt::format("{:+.4f} (95% interval {:+.4f} to {:+.4f})", gain.mean, gain.low, gain.high);
 }
 
-std::string line_of(std::string_view label, std::string_view value) {
-  return fmt::format("    {:<17} {}\n", label, value);
+std::string line_of(std::string_view label, std::string_view value, std::size_t width = 17) {
+  return fmt::format("    {:<{}} {}\n", label, width, value);
 }
 
-std::string score_line(std::string_view kind, const Target& target, double score) {
-  return line_of(fmt::format("{} {}", kind, target.measure().name), fmt::format("{:.4f}", score));
+/// Wide enough for "validated" and the measure's name.
+std::size_t label_width(const Measure& measure) {
+  return std::max<std::size_t>(17, 10 + measure.name.size());
 }
 
-std::string scores_text(std::string_view title, const FreshScores& scores, const Target& target) {
+std::string score_line(std::string_view kind, const Measure& measure, double score) {
+  return line_of(fmt::format("{} {}", kind, measure.name), fmt::format("{:.4f}", score),
+                 label_width(measure));
+}
+
+std::string scores_text(std::string_view title, const FreshScores& scores, const Measure& measure) {
   if (scores.tuned.empty()) return "";
   std::string text = fmt::format("  {}\n", title);
   if (!scores.tuned_costs.empty()) {
@@ -34,13 +41,13 @@ std::string scores_text(std::string_view title, const FreshScores& scores, const
             line_of("default cost", cost_text(scores.default_costs));
   }
   const PrintedGain over_default = printed_gain(scores.tuned, scores.defaults);
-  text += score_line("validated", target, over_default.tuned) +
-          score_line("default", target, over_default.rival) +
-          line_of("gain", gain_text(over_default.gain));
+  text += score_line("validated", measure, over_default.tuned) +
+          score_line("default", measure, over_default.rival) +
+          line_of("gain", gain_text(over_default.gain), label_width(measure));
   if (scores.automatic.empty()) return text;
   const PrintedGain over_auto = printed_gain(scores.tuned, scores.automatic);
-  return text + score_line("auto", target, over_auto.rival) +
-         line_of("lead over auto", gain_text(over_auto.gain));
+  return text + score_line("auto", measure, over_auto.rival) +
+         line_of("lead over auto", gain_text(over_auto.gain), label_width(measure));
 }
 
 /// Indented, in lines that fit a terminal.
@@ -53,14 +60,15 @@ std::string paragraph(std::string_view text) {
 
 std::string evidence_text(const Evidence& evidence, const Summary& best, const Target& target,
                           const CaseSet& cases) {
+  const Measure measure = target.measure_of(cases);
   std::string text;
   if (shows_gain(evidence)) {
-    text = scores_text("On fresh runs", evidence.own, target) +
-           scores_text("On held-out cases", evidence.held_out, target) +
+    text = scores_text("On fresh runs", evidence.own, measure) +
+           scores_text("On held-out cases", evidence.held_out, measure) +
            paragraph(verdict(evidence));
   } else if (best.validation) {
     text = fmt::format("  When it was chosen\n{}{}{}",
-                       score_line("validated", target, best.validation->tuned),
+                       score_line("validated", measure, best.validation->tuned),
                        paragraph(kUnconfirmed),
                        paragraph("So no gain is given here; cmatune explain measures it."));
   }
@@ -96,7 +104,8 @@ std::string problem_text(Results& results, int index) {
   text += settings_text(experiment.space, best.answer->configuration);
   if (const auto switches = experiment.target->switches(best.answer->configuration))
     text += fmt::format("  As switches\n    {}\n", *switches);
-  text += "  While tuning\n" + score_line("observed", *experiment.target, best.answer->observed);
+  text += "  While tuning\n" +
+          score_line("observed", measure_of(experiment, best.id), best.answer->observed);
   return text + evidence_text(evidence_in(results, best, summaries.size()), best,
                               *experiment.target, *entry.own);
 }

@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "cma/parameters.hpp"
+#include "cma_target/measures.hpp"
 #include "cma_target/pilot.hpp"
 #include "cma_target/pilot_targets.hpp"
 #include "cma_target/rehearsal.hpp"
@@ -94,7 +95,7 @@ CmaCases::CmaCases(Problem given) : problem(std::move(given)) {
   runs = problem.runs;
   targets = target_count(problem);
   budget = problem.budget;
-  most_earned = budget * targets;
+  most_earned = most_earned_by(problem.measure, targets, budget);
   runs_at_once = problem.user ? 1 : lane_count(active_isa());
   kept_processes = swaps_processes(problem) ? kMostProcesses : 0;
   runs_users_code = problem.user.has_value();
@@ -152,6 +153,10 @@ std::string CmaCases::remark(const Score& tuned, double defaults) const {
     return "No run hit a target, so there was nothing to tune on: give easier targets.";
   if (tuned.solved == 0) return "";
   const bool is_piloted = problem.user->needs_pilot();
+  if (tuned.value == 1 && defaults == 1 && problem.measure == MeasureKind::final) {
+    return "Every run passed the last target, so there was nothing to tune on: lower the budget, "
+           "or tune for speed with another measure.";
+  }
   if (tuned.value == 1 && defaults == 1) {
     return fmt::format("Every run hit all targets at once, so there was nothing to tune on: {}.",
                        is_piloted ? "the pilot never improved on a first value"
@@ -169,12 +174,13 @@ std::string CmaCases::remark(const Score& tuned, double defaults) const {
 
 std::optional<ChangedKey> CmaCases::change_since(const CaseSet& stored) const {
   const auto keys_of = [](const Problem& one) {
-    return std::array<std::pair<const char*, std::string>, 5>{
+    return std::array<std::pair<const char*, std::string>, 6>{
         {{"functions", one.user ? "none" : describe_numbers(one.bbob.functions)},
          {"instances", describe_numbers(one.bbob.instances)},
          {"dimension", std::to_string(one.dimension)},
          {"budget", std::to_string(one.budget)},
-         {"runs", std::to_string(one.runs)}}};
+         {"runs", std::to_string(one.runs)},
+         {"measure", cma_measure(one.measure).key}}};
   };
   if (dynamic_cast<const CmaCases*>(&stored) == nullptr) return ChangedKey{"runner"};
   const Problem& before = cma_problem(stored);

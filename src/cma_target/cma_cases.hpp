@@ -5,7 +5,7 @@
 
 namespace cmatune {
 
-/// The cases of a BBOB problem or of a user's objective, on which the CMA-ES is scored by its AUC.
+/// The cases of a BBOB problem or of a user's objective, on which the CMA-ES is scored.
 class CmaCases final : public CaseSet {
  public:
   explicit CmaCases(Problem given);

@@ -6,6 +6,7 @@
 
 #include "cma/parameters.hpp"
 #include "cma_target/cma_cases.hpp"
+#include "cma_target/measures.hpp"
 #include "cma_target/named_spaces.hpp"
 #include "cma_target/tables.hpp"
 #include "scoring/scorer.hpp"
@@ -61,12 +62,16 @@ void sign_kernel(Encoder& wire, Problem probe, Stream stream, std::span<const Re
 
 class CmaTarget final : public Target {
  public:
+  explicit CmaTarget(std::span<const TuningProblem> problems) {
+    for (const TuningProblem& entry : problems) measures_.insert(cma_problem(*entry.own).measure);
+  }
+
   [[nodiscard]] const Schema& schema() const override { return cma_schema(); }
   [[nodiscard]] Measure measure() const override {
-    return {.subject = "CMA-ES",
-            .name = "AUC",
-            .key = "auc",
-            .meaning = "The AUC, from 0 to 1, grows the sooner runs hit their targets."};
+    return cma_measure(measures_.size() == 1 ? std::optional(*measures_.begin()) : std::nullopt);
+  }
+  [[nodiscard]] Measure measure_of(const CaseSet& cases) const override {
+    return cma_measure(cma_problem(cases).measure);
   }
   [[nodiscard]] std::optional<Configuration> automatic() const override {
     return configuration_of(auto_settings());
@@ -104,15 +109,24 @@ class CmaTarget final : public Target {
       probes.push_back(probe);
       sign_kernel(wire, std::move(probe), stream, asked);
     }
+    for (const MeasureKind measure : measures_) {
+      if (measure == MeasureKind::auc) continue;
+      const Problem problem{.dimension = 2, .budget = 100, .bbob = {{1}, {1}}, .measure = measure};
+      sign_run(wire, problem, *make_scorer(problem), {{}, stream});
+    }
   }
+
+ private:
+  std::set<MeasureKind> measures_;
 };
 
 }  // namespace
 
 TargetSetup read_cma_target(std::span<const Field> problems, const Field* space,
                             const std::filesystem::path& folder, int format) {
-  TargetSetup setup{std::make_shared<CmaTarget>(), {}, paper_space()};
+  TargetSetup setup{{}, {}, paper_space()};
   for (const Field& table : problems) setup.problems.push_back(read_problem(table, folder));
+  setup.target = std::make_shared<CmaTarget>(setup.problems);
   if (space == nullptr) return setup;
   if (const Field* base = space->find("base")) {
     const std::array bases{paper_space(),

@@ -18,11 +18,11 @@ constexpr int kMostTitleRows = 20;
 
 /// A column with one of these words in its name is passed on. Any other unknown column may be a
 /// parameter by another name, such as "popsize", and scoring its default would mislead.
-constexpr std::array<std::string_view, 24> kLabelWords{
-    "id",          "name",          "label",       "note",    "comment", "remark",
-    "description", "index",         "unnamed",     "row",     "number",  "date",
-    "config",      "configuration", "trial",       "problem", "tuner",   "repetition",
-    "candidate",   "generation",    "evaluations", "auc",     "stderr",  "rank"};
+constexpr std::array<std::string_view, 26> kLabelWords{
+    "id",    "name",    "label", "note",       "comment",   "remark",     "description",
+    "index", "unnamed", "row",   "number",     "date",      "config",     "configuration",
+    "trial", "problem", "tuner", "repetition", "candidate", "generation", "evaluations",
+    "auc",   "stderr",  "rank",  "final",      "score"};
 
 bool is_label(std::string_view name) {
   const auto is_letter = [](unsigned char letter) { return std::isalpha(letter) != 0; };

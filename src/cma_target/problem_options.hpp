@@ -16,10 +16,15 @@ struct ProblemOptions {
   std::string runs = "25";
   /// The option to name in messages about `instances`.
   std::string instances_option = "--instances";
+  std::string measure = "auc";
 };
 
-/// Throws InputError, naming the option (--function, --dimension, --budget, --runs), its value and
-/// what is allowed. The problem is named after its functions, as in "f20" or "f1-5,8".
+void fields(auto& wire, ProblemOptions& o) {
+  wire(o.functions, o.dimension, o.budget, o.instances, o.runs, o.instances_option, o.measure);
+}
+
+/// Throws InputError, naming the option, its value and what is allowed. The problem is named after
+/// its functions, as in "f20" or "f1-5,8".
 TuningProblem problem_from_options(const ProblemOptions& options);
 
 }  // namespace cmatune

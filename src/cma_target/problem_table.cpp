@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cma/limits.hpp"
 #include "cma_target/cma_cases.hpp"
+#include "cma_target/measures.hpp"
 #include "cma_target/problem_options.hpp"
 #include "cma_target/tables.hpp"
 #include "input/limits.hpp"
@@ -127,7 +128,8 @@ std::optional<Problem> read_objective_test(const Field& table, const Problem& pr
 void check_keys(const Field& table, bool is_users) {
   std::vector<std::string_view> keys{
       "name",      "functions", "dimension", "budget",         "budget_per_dimension",
-      "instances", "runs",      "targets",   "test_functions", "test_instances"};
+      "instances", "runs",      "targets",   "test_functions", "test_instances",
+      "measure"};
   keys.insert(keys.end(), objective_keys().begin(), objective_keys().end());
   table.allow_keys(keys);
   constexpr std::string_view kBbobKeys[] = {"functions", "test_functions"};
@@ -174,6 +176,7 @@ TuningProblem read_problem(const Field& table, const std::filesystem::path& fold
     problem.targets =
         read_targets(*field, are_values ? std::optional(sign_of(problem)) : std::nullopt);
   }
+  if (const Field* field = table.find("measure")) problem.measure = read_measure(*field);
   check_size(problem, table);
   const std::optional<Problem> test =
       problem.user ? read_objective_test(table, problem, *problem.user) : read_test(table, problem);
@@ -190,6 +193,7 @@ TuningProblem problem_from_options(const ProblemOptions& options) {
                         option_field("budget", "--budget", options.budget),
                         option_field("instances", options.instances_option, options.instances),
                         option_field("runs", "--runs", options.runs),
+                        option_field("measure", "--measure", options.measure),
                     }};
   return read_problem(table);
 }

@@ -53,7 +53,7 @@ Rehearsal::Played CmaRehearsal::play(const Configuration& configuration, int run
   const double packed = pack_hitting_times(cases, results.hitting_times).size();
   Played cost{.score = score_of(cases, results),
               .trace_seconds = (now() - scored) / count,
-              .trace_bytes = sizeof(double) + packed / count};
+              .trace_bytes = 2 * sizeof(double) + packed / count};
   double evaluations = 0;
   for (const std::int64_t spent : results.evaluations) {
     evaluations += spent >= unfinished_from_ ? real_.budget : spent;

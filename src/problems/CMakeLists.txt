@@ -1,5 +1,5 @@
 cmatune_part(problems
-  SOURCES problem.cpp objective.cpp point_evaluator.cpp
+  SOURCES measure.cpp problem.cpp objective.cpp point_evaluator.cpp
           bbob/instance.cpp bbob/legacy_random.cpp bbob/suite.cpp
           user/command.cpp user/command_per_point.cpp user/function.cpp
           user/lane_adapter.cpp user/library.cpp user/retrying_function.cpp

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cma/minimizer.hpp"
+#include "problems/measure.hpp"
 #include "problems/user/user_objective.hpp"
 
 namespace cmatune {
@@ -34,6 +35,7 @@ struct Problem {
   BbobSet bbob;             ///< Without functions if the objective is a user's.
   std::vector<double> targets = default_targets();  ///< Strictly falling.
   std::optional<UserObjective> user;
+  MeasureKind measure = MeasureKind::auc;
 
   bool operator==(const Problem&) const = default;
 };

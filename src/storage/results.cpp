@@ -229,8 +229,8 @@ void Results::visit_traces(const Summary& summary, const TraceVisitor& visit) {
   };
   std::vector<bool> seen(summary.candidates);
   const TraceVisitor visit_once = [&](std::int64_t row, const Trace& trace) {
-    if (std::max(std::ssize(trace.run_values), std::ssize(trace.run_costs)) >
-        cases.runs_per_candidate())
+    if (std::max({std::ssize(trace.run_values), std::ssize(trace.run_costs),
+                  std::ssize(trace.final_values)}) > cases.runs_per_candidate())
       throw DecodeError();
     if (row >= summary.candidates || seen[row]) return;
     seen[row] = true;

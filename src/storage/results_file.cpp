@@ -37,10 +37,13 @@ void ResultsFile::visit_traces(const Summary& summary, const CaseSet& cases,
                                const TraceVisitor& visit) const {
   const hdf5::Group group = group_of(summary.id);
   const hdf5::Shape shape = run_values_shape(summary, cases);
-  const Measure measure = experiment_.target->measure();
+  const Measure measure = experiment_.target->measure_of(cases);
   const hdf5::NumberRows scores = group.open_rows("run_" + measure.key, shape);
   std::optional<hdf5::NumberRows> costs;
   if (measure.has_costs) costs.emplace(group.open_rows("run_cost", shape));
+  std::optional<hdf5::NumberRows> finals;
+  if (const auto path = final_values_path(experiment_, summary.id))
+    finals.emplace(file_.open_rows(*path, shape));
   std::optional<hdf5::PackedRows> times;
   if (cases.targets > 0)
     times.emplace(group.open_packed("hitting_times", hitting_times_shape(summary, cases),
@@ -49,6 +52,7 @@ void ResultsFile::visit_traces(const Summary& summary, const CaseSet& cases,
   const std::vector<int> runs = group.open("candidates").read<int>("runs", {shape[0]});
   std::vector<double> score_block;
   std::vector<double> cost_block;
+  std::vector<double> final_block;
   for (std::int64_t row = 0; row < summary.candidates; ++row) {
     if (runs[row] < 1 || runs[row] > cases.runs_per_candidate()) throw DecodeError();
     const auto row_of = [&](const hdf5::NumberRows& table, std::vector<double>& block) {
@@ -57,7 +61,8 @@ void ResultsFile::visit_traces(const Summary& summary, const CaseSet& cases,
       return std::vector(first, first + runs[row]);
     };
     visit(row, {row_of(scores, score_block), times ? times->read(row) : Bytes(),
-                costs ? row_of(*costs, cost_block) : std::vector<double>()});
+                costs ? row_of(*costs, cost_block) : std::vector<double>(),
+                finals ? row_of(*finals, final_block) : std::vector<double>()});
   }
 }
 

@@ -51,12 +51,19 @@ class RunTable {
   std::map<std::int64_t, Block> blocks_;
 };
 
-void write_traces(const hdf5::Group& group, Results& results, const Summary& summary) {
+void write_traces(const hdf5::Group& file, const hdf5::Group& group, Results& results,
+                  const Summary& summary) {
   const CaseSet& cases = *problem_of(results.experiment(), summary.id).own;
-  const Measure measure = results.experiment().target->measure();
+  const Measure measure = measure_of(results.experiment(), summary.id);
   RunTable scores(group, "run_" + measure.key, summary, cases);
   std::optional<RunTable> costs;
   if (measure.has_costs) costs.emplace(group, "run_cost", summary, cases);
+  std::optional<RunTable> finals;
+  if (const auto path = final_values_path(results.experiment(), summary.id)) {
+    group_in(group_in(group_in(file, "final_values"), group_name(summary.id.problem)),
+             summary.id.tuner);
+    finals.emplace(file, *path, summary, cases);
+  }
   std::optional<hdf5::PackedRows> times;
   if (cases.targets > 0)
     times.emplace(group.create_packed("hitting_times", hitting_times_shape(summary, cases),
@@ -65,20 +72,24 @@ void write_traces(const hdf5::Group& group, Results& results, const Summary& sum
     if (times) times->write(row, trace.hitting_times);
     scores.write(row, trace.run_values);
     if (costs) costs->write(row, trace.run_costs);
+    if (finals) finals->write(row, trace.final_values);
   });
   if (times) times->close();
   scores.close();
   if (costs) costs->close();
+  if (finals) finals->close();
 }
 
-void write_one(const hdf5::Group& all, Results& results, const Summary& summary) {
+void write_one(const hdf5::Group& file, const hdf5::Group& all, Results& results,
+               const Summary& summary) {
   const Experiment& experiment = results.experiment();
   const hdf5::Group group = all.create(repetition_path(summary.id));
-  write_repetition(group, results.read(summary), *experiment.target);
+  write_repetition(group, results.read(summary), experiment.target->schema(),
+                   measure_of(experiment, summary.id));
   if (summary.answer)
     group.set_attribute(
         "best", format_configuration(experiment.target->schema(), summary.answer->configuration));
-  if (experiment.traces == Traces::runs) write_traces(group, results, summary);
+  if (experiment.traces == Traces::runs) write_traces(file, group, results, summary);
 }
 
 void write_targets(const hdf5::Group& file, const TuningProblem& entry) {
@@ -103,15 +114,16 @@ bool write_results_file(const std::filesystem::path& path, Results& results,
     const TuningProblem& entry = results.experiment().problems[p];
     const hdf5::Group problem = all.create(group_name(entry.name));
     problem.set_attribute("name", entry.name);
+    problem.set_attribute("measure", results.experiment().target->measure_of(*entry.own).key);
     write_targets(file, entry);
     if (const Confirmation* confirmation = results.confirmation(p))
-      write_confirmation(file, *confirmation, *results.experiment().target);
+      write_confirmation(file, *confirmation, results.experiment());
     for (const std::string& tuner : results.experiment().tuners) problem.create(tuner).close();
   }
   const File on_disk(path, O_RDONLY);
   for (const Summary& summary : results.overview().summaries) {
     if (abandon()) return false;
-    if (summary.candidates > 0) write_one(all, results, summary);
+    if (summary.candidates > 0) write_one(file, all, results, summary);
     on_disk.start_sync();
   }
   all.close();

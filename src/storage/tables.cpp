@@ -8,6 +8,7 @@
 #include <set>
 
 #include "storage/columns.hpp"
+#include "study/plan.hpp"
 
 namespace cmatune {
 namespace {
@@ -174,7 +175,7 @@ Validation read_validation(const hdf5::Group& group, const Measure& measure) {
 /// Of each repetition that is named as its problem's winner.
 std::vector<Confirmation> read_confirmations(const hdf5::Group& all,
                                              std::span<const Summary> summaries,
-                                             const Measure& measure) {
+                                             const Experiment& experiment) {
   std::vector<Confirmation> confirmations;
   std::set<std::string> problems;
   for (const Summary& summary : summaries) problems.insert(summary.id.problem);
@@ -186,6 +187,7 @@ std::vector<Confirmation> read_confirmations(const hdf5::Group& all,
     const auto winner = std::ranges::find(summaries, confirmation.winner, &Summary::id);
     if (winner == summaries.end()) throw hdf5::Error("its confirmation names no repetition");
     confirmation.configuration = winner->answer.value_or(Answer{}).configuration;
+    const Measure measure = measure_of(experiment, confirmation.winner);
     confirmation.scores = read_validation(group, measure);
     if (group.has(measure.key))
       confirmation.scores.own.solved = group.read<double>("solved", {1}).front();
@@ -211,6 +213,11 @@ std::string group_name(std::string_view text) {
 
 std::string repetition_path(const RepetitionId& id) {
   return fmt::format("{}/{}/{}", group_name(id.problem), id.tuner, id.number);
+}
+
+std::optional<std::string> final_values_path(const Experiment& experiment, const RepetitionId& id) {
+  if (experiment.format == 1 || problem_of(experiment, id).own->targets == 0) return {};
+  return "final_values/" + repetition_path(id);
 }
 
 hdf5::Shape run_values_shape(const Summary& summary, const CaseSet& cases) {
@@ -295,8 +302,8 @@ Overview read_overview(const hdf5::Group& file, const Experiment& experiment) {
     if (!std::isnan(record.test.tuned)) summary.test = record.test;
   }
   if (file.has("confirmation")) {
-    overview.confirmations = read_confirmations(file.open("confirmation"), overview.summaries,
-                                                experiment.target->measure());
+    overview.confirmations =
+        read_confirmations(file.open("confirmation"), overview.summaries, experiment);
   }
   return overview;
 }
@@ -306,31 +313,32 @@ hdf5::Group group_in(const hdf5::Group& file, const std::string& name) {
 }
 
 void write_confirmation(const hdf5::Group& file, const Confirmation& confirmation,
-                        const Target& target) {
+                        const Experiment& experiment) {
   const hdf5::Group group =
       group_in(file, "confirmation").create(group_name(confirmation.winner.problem));
   group.write("tuner", std::vector{confirmation.winner.tuner});
   group.write("repetition", std::vector{confirmation.winner.number});
-  write_validation(group, confirmation.scores, target.measure());
+  write_validation(group, confirmation.scores, measure_of(experiment, confirmation.winner));
   if (!confirmation.scores.own.tuned.empty())
     group.write("solved", std::vector{confirmation.scores.own.solved});
 }
 
-void write_repetition(const hdf5::Group& group, const RepetitionData& data, const Target& target) {
+void write_repetition(const hdf5::Group& group, const RepetitionData& data, const Schema& schema,
+                      const Measure& measure) {
   const hdf5::Group candidates = group.create("candidates");
-  candidate_columns(ColumnWriter<Row>{candidates, data.rows}, target.measure());
-  write_configurations(candidates, target.schema(), pointers_to(data.rows, kRowConfiguration));
+  candidate_columns(ColumnWriter<Row>{candidates, data.rows}, measure);
+  write_configurations(candidates, schema, pointers_to(data.rows, kRowConfiguration));
   if (!data.distributions.empty()) {
     write_distributions(group.create("generations"), data.distributions);
   }
   if (!data.validation.own.tuned.empty())
-    write_validation(group.create("validation"), data.validation, target.measure());
+    write_validation(group.create("validation"), data.validation, measure);
 }
 
 RepetitionData read_repetition(const hdf5::Group& group, const Summary& summary,
                                const Experiment& experiment) {
   const hdf5::Group candidates = group.open("candidates");
-  const Measure measure = experiment.target->measure();
+  const Measure measure = measure_of(experiment, summary.id);
   RepetitionData data{std::vector<Row>(length_of(candidates, measure.key))};
   if (std::ssize(data.rows) != summary.candidates) throw hdf5::Error("candidates are missing");
   candidate_columns(ColumnReader<Row>{candidates, data.rows}, measure);

@@ -15,6 +15,10 @@ std::string group_name(std::string_view text);
 /// Below /results.
 std::string repetition_path(const RepetitionId& id);
 
+/// Of a repetition's [candidate, run] table, if the study keeps one. It lies outside /results,
+/// which is the same for a study that began in format 1 and so lacks these values.
+std::optional<std::string> final_values_path(const Experiment& experiment, const RepetitionId& id);
+
 hdf5::Shape run_values_shape(const Summary& summary, const CaseSet& cases);
 hdf5::Shape hitting_times_shape(const Summary& summary, const CaseSet& cases);
 
@@ -25,13 +29,14 @@ Overview read_overview(const hdf5::Group& file, const Experiment& experiment);
 
 /// Below /confirmation, which `read_overview` reads.
 void write_confirmation(const hdf5::Group& file, const Confirmation& confirmation,
-                        const Target& target);
+                        const Experiment& experiment);
 
 /// The group of that name, which is made if it is missing.
 hdf5::Group group_in(const hdf5::Group& file, const std::string& name);
 
 /// `candidates`, `generations` and `validation` of a repetition's group.
-void write_repetition(const hdf5::Group& group, const RepetitionData& data, const Target& target);
+void write_repetition(const hdf5::Group& group, const RepetitionData& data, const Schema& schema,
+                      const Measure& measure);
 RepetitionData read_repetition(const hdf5::Group& group, const Summary& summary,
                                const Experiment& experiment);
 

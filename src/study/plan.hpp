@@ -35,6 +35,10 @@ int chosen_problem(const Experiment& experiment, const std::optional<std::string
 int problem_index(const Experiment& experiment, const RepetitionId& id);
 const TuningProblem& problem_of(const Experiment& experiment, const RepetitionId& id);
 
+inline Measure measure_of(const Experiment& experiment, const RepetitionId& id) {
+  return experiment.target->measure_of(*problem_of(experiment, id).own);
+}
+
 TunerSpec tuner_spec(const Experiment& experiment, const RepetitionId& id);
 
 /// The parent of the streams of a phase's candidates.

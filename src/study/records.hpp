@@ -45,6 +45,7 @@ struct Trace {
   /// Compressed; see target/hitting_times.hpp.
   Bytes hitting_times;
   std::vector<double> run_costs = {};
+  std::vector<double> final_values = {};  ///< As in `RunResults`; format 1 has none.
 };
 
 /// What a worker makes of a request.
@@ -119,7 +120,7 @@ void fields(auto& wire, Slot& slot) { wire(slot.phase, slot.index); }
 void fields(auto& wire, Row& row) { wire(row.candidate, row.generation, row.score); }
 void fields(auto& wire, Trace& trace) {
   wire(trace.run_values, trace.hitting_times);
-  since_format_2(wire, trace.run_costs);
+  since_format_2(wire, trace.run_costs, trace.final_values);
 }
 void fields(auto& wire, Outcome& out) { wire(out.score, out.evaluations, out.trace); }
 void fields(auto& wire, Chunk& chunk) { wire(chunk.first_run, chunk.results); }

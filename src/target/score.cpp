@@ -14,6 +14,7 @@ void RunResults::append(const RunResults& more) {
   join(evaluations, more.evaluations);
   join(hitting_times, more.hitting_times);
   join(costs, more.costs);
+  join(final_values, more.final_values);
   solved += more.solved;
 }
 

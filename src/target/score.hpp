@@ -37,6 +37,9 @@ struct RunResults {
   int solved = 0;
   /// If the target `has_costs`.
   std::vector<double> costs = {};
+  /// If the cases have `targets`: the best value when the run ended, at its budget or its last
+  /// target. It is f − f_opt for BBOB, else in the user's sign, and infinite if none was finite.
+  std::vector<double> final_values = {};
 
   void append(const RunResults& more);
 };
@@ -88,7 +91,7 @@ void fields(auto& wire, RunRange& runs) { wire(runs.first, runs.count); }
 void fields(auto& wire, Request& r) { wire(r.configuration, r.stream, r.runs); }
 void fields(auto& wire, RunResults& r) {
   wire(r.earned, r.evaluations, r.hitting_times, r.solved);
-  since_format_2(wire, r.costs);
+  since_format_2(wire, r.costs, r.final_values);
 }
 void fields(auto& wire, Score& score) {
   wire(score.value, score.standard_error, score.solved);

@@ -155,7 +155,10 @@ class Target {
   virtual ~Target() = default;
 
   [[nodiscard]] virtual const Schema& schema() const = 0;
+  /// In words that are true of every problem of the experiment.
   [[nodiscard]] virtual Measure measure() const = 0;
+  /// That of one problem, which says more where the problems differ in it.
+  [[nodiscard]] virtual Measure measure_of(const CaseSet& /*cases*/) const { return measure(); }
   /// The configuration as arguments to paste into a shell, if the target is a program.
   [[nodiscard]] virtual std::optional<std::string> switches(
       const Configuration& /*configuration*/) const {

@@ -48,7 +48,10 @@ class StudyWorker final : public Worker {
       case TaskKind::chunk: {
         const auto with_trace = task.read<bool>();
         RunResults results = scorer.run(task.read<Request>(), heartbeat);
-        if (!with_trace) results.hitting_times.clear();
+        if (!with_trace) {
+          results.hitting_times.clear();
+          results.final_values.clear();
+        }
         return encode(results);
       }
       case TaskKind::delegation:
@@ -84,6 +87,7 @@ Outcome outcome_of(const CaseSet& cases, const RunResults& results, bool with_tr
   for (const double earned : results.earned)
     outcome.trace.run_values.push_back(earned / cases.most_earned);
   outcome.trace.run_costs = results.costs;
+  outcome.trace.final_values = results.final_values;
   if (cases.targets > 0)
     outcome.trace.hitting_times = pack_hitting_times(cases, results.hitting_times);
   return outcome;

@@ -241,5 +241,22 @@ TEST_F(OwnObjective, WrongKeysAreRefused) {
   expect(kLibrary + "failures = 'skip'", "allowed: stop, worst");
 }
 
+TEST_F(OwnObjective, FinalValuesAreInTheUsersSignAndTheMeasureUsesThePilotsTargets) {
+  write_problem(test::kLibrary +
+                "maximize = true\nmeasure = 'final'\ninstances = 1\nruns = 8\n"
+                "[tuning]\nevaluations = 5\nvalidations = 2");
+  succeed("OBJECTIVE=bowl SCALE=-1 SHIFT=5 cmatune tune p.toml --output r.h5");
+  const double score = test::json_number(succeed("cmatune show r.h5 --json"), "default_final");
+  EXPECT_TRUE(score > 0.1 && score < 0.9) << score;
+  // The run with the highest value has the highest score.
+  EXPECT_EQ(succeed(R"(
+    numbers() { h5dump -y -m %.15f -o $1 -d $2 r.h5 >/dev/null
+                tr -s ', \n' '\n' <$1 | grep .; }
+    paste <(numbers a /final_values/objective/cmawm/0) \
+          <(numbers b /results/objective/cmawm/0/run_final) | sort -g |
+      awk '$1 <= 5 && $2 >= last { ++n } { last = $2 } END { print n }')"),
+            "40\n");
+}
+
 }  // namespace
 }  // namespace cmatune::test

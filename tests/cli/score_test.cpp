@@ -34,6 +34,20 @@ TEST_F(ScoreCommand, PrintsTheScorersResultAfterTheInputColumns) {
               MatchesRegex("auc,stderr,evaluations\n0\\.[0-9]+,0\\.[0-9]+,1200\n"));
 }
 
+TEST_F(ScoreCommand, NamesItsColumnAfterTheMeasure) {
+  const Problem problem{
+      .dimension = 2, .budget = 50, .runs = 2, .bbob = {{1, 2, 8}}, .measure = MeasureKind::final};
+  const Score score = score_of(
+      CmaCases(problem), make_scorer(problem)->run({}, Stream(1).child("score").child(0), {0, 24}));
+  EXPECT_EQ(
+      succeed(score_ + "--measure final"),
+      fmt::format("final,stderr,evaluations\n{},{},1200\n", score.value, score.standard_error));
+  folder_.write("s.csv", "lambda\n5\n");
+  EXPECT_THAT(succeed(score_ + "--measure final s.csv | " + score_ + "--measure log_auc -"),
+              HasSubstr(",log_auc,stderr,evaluations\n5,"));
+  expect_refusal(score_ + "--measure ert", "log_auc");
+}
+
 TEST_F(ScoreCommand, ManyRowsAreTheSameOnAnyThreadsAndRanks) {
   succeed("(echo id,lambda; seq 9000 | awk '{ print $1 \",\" 2 + $1 % 9 }') >s.csv");
   const std::string quick = "cmatune score --function 1 --dimension 2 --budget 10 --runs 1 ";

@@ -54,6 +54,41 @@ TEST_F(Tune, HittingTimesAsHdf5UnpacksThemGiveEachRunsAuc) {
             "60\n");
 }
 
+TEST_F(Tune, NamesEachProblemsMeasureAndKeepsFinalValues) {
+  const auto problem = [](const std::string& measure) {
+    return fmt::format(
+        "[[problem]]\nname = '{0}'\nmeasure = '{0}'\nfunctions = 8\ndimension = 2\nbudget = 90\n"
+        "runs = 2\n",
+        measure);
+  };
+  const std::string tuning = "[tuning]\nevaluations = 30\nvalidations = 3\n";
+  folder_.write("e.toml", tuning + problem("final"));
+  EXPECT_THAT(succeed(kTune), testing::Not(HasSubstr("AUC")));
+  EXPECT_THAT(succeed("h5ls r.h5/summary"), HasSubstr("validated_final"));
+  EXPECT_EQ(succeed(R"(
+    numbers() { h5dump -y -m %.15e -o $1 -d $2 r.h5 >/dev/null
+                tr -s ', \n' '\n' <$1 | grep .; }
+    paste <(numbers a /final_values/final/cmawm/0) <(numbers b /results/final/cmawm/0/run_final) |
+      awk '((41 - 5 * log($1) / log(10)) / 81 - $2) ^ 2 < 1e-20' | wc -l)"),
+            "240\n");
+
+  folder_.write("e.toml", tuning + problem("final") + problem("log_auc"));
+  const std::string summary = succeed(kTune);
+  EXPECT_THAT(summary, HasSubstr("validated final score"));
+  EXPECT_THAT(summary, HasSubstr("validated log AUC"));
+  const std::string json = succeed("cmatune show r.h5 --json");
+  for (const char* key : {"\"measure\": \"log_auc\"", "validated_log_auc", "auto_mean_final"})
+    EXPECT_THAT(json, HasSubstr(key));
+  EXPECT_THAT(succeed("h5ls r.h5/summary"), HasSubstr("validated_score"));
+  succeed("cmatune tune e.toml --output whole.h5 --threads 3");
+  expect_same_results("r.h5", "whole.h5");
+  EXPECT_EQ(succeed("h5diff r.h5 whole.h5 /final_values"), "");
+
+  succeed("sed -i \"s/measure = 'final'/measure = 'auc'/\" e.toml");
+  expect_refusal(kTune,
+                 "measure of problem \"final\" is auc, but the results were made with final");
+}
+
 TEST_F(Tune, SaysPlainlyWhenItDidNotHelp) {
   write_experiment("evaluations = 5\n[space]\nsigma0 = 1e-9\nthreshold = false\ncs = 1e-9");
   EXPECT_THAT(succeed(kTune), HasSubstr("Tuning did not help"));

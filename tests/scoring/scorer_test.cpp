@@ -18,13 +18,15 @@ Problem random_problem(Random& random) {
   const int function = 1 + random.below(24);
   return {.dimension = kDimensions[random.below(std::size(kDimensions))],
           .budget = 1 + random.below(600),
-          .bbob = {{function, 1 + function % 24}, {1, 2}}};
+          .bbob = {{function, 1 + function % 24}, {1, 2}},
+          .measure = static_cast<MeasureKind>(function % 3)};
 }
 
 void expect_same(const RunResults& a, const RunResults& b) {
   EXPECT_EQ(a.earned, b.earned);
   EXPECT_EQ(a.evaluations, b.evaluations);
   EXPECT_EQ(a.hitting_times, b.hitting_times);
+  EXPECT_EQ(a.final_values, b.final_values);
 }
 
 TEST(Scorer, ARunDependsOnNeitherItsNeighboursNorTheInstructionSet) {
@@ -49,7 +51,7 @@ TEST(Scorer, ARunDependsOnNeitherItsNeighboursNorTheInstructionSet) {
   }
 }
 
-TEST(Scorer, HittingTimesFollowFromTheReplayedImprovements) {
+TEST(Scorer, HittingTimesAndMeasuresFollowFromTheReplayedImprovements) {
   Random random(Stream(2));
   for (int trial = 0; trial < 100 && !HasFailure(); ++trial) {
     const Problem problem = random_problem(random);
@@ -57,16 +59,26 @@ TEST(Scorer, HittingTimesFollowFromTheReplayedImprovements) {
     const auto scorer = make_scorer(problem);
     const RunResults together = scorer->run(settings, Stream(trial), {0, 10});
     const RunTrace trace = scorer->replay(settings, Stream(trial), 6);
-    std::int64_t earned = 0;
+    double area = 0;
+    double log_area = 0;
     for (int target = 0; target < target_count(problem); ++target) {
       const auto hit = std::ranges::find_if(trace.improvements, [&](const auto& improvement) {
         return improvement.value <= problem.targets[target];
       });
       const std::int64_t time = hit == trace.improvements.end() ? 0 : hit->evaluation;
       ASSERT_EQ(together.hitting_times[6 * target_count(problem) + target], time);
-      if (time > 0) earned += problem.budget - time + 1;
+      // Evaluation e stands for the stretch from e to e + 1.
+      for (double e = time; time > 0 && e <= problem.budget; ++e) {
+        area += 1.0 / problem.budget;
+        log_area += std::log((e + 1) / e) / std::log(problem.budget + 1.0);
+      }
     }
-    EXPECT_EQ(together.earned[6], earned);
+    const double error = trace.improvements.back().value;
+    EXPECT_EQ(together.final_values[6], error);
+    const double at_end = error > 1e8 ? 0 : 1 + 5 * (8 - std::log10(std::max(error, 1e-8)));
+    const double by_measure[] = {area, log_area, at_end};
+    EXPECT_NEAR(1.0 * together.earned[6] / CmaCases(problem).most_earned,
+                by_measure[static_cast<int>(problem.measure)] / 81, 1e-10);
     EXPECT_EQ(together.evaluations[6], trace.generations.back().evaluations);
   }
 }
@@ -92,6 +104,18 @@ TEST(Scorer, ThePapersWorkloadKeepsItsBitsOnEveryInstructionSet) {
       }
     }
     EXPECT_EQ(signature, 10439363398758512499U) << isa_name(isa);
+  }
+}
+
+TEST(Scorer, ASolvedRunsFinalValueIsTheOneThatSolvedIt) {
+  const Problem problem{.dimension = 2, .budget = 5000, .bbob = {{1}}, .targets = {10, 1}};
+  const Settings settings{.lambda = 100};
+  const auto scorer = make_scorer(problem);
+  const RunResults results = scorer->run(settings, Stream(1), {0, 20});
+  EXPECT_EQ(results.solved, 20);
+  for (int run = 0; run < 20; ++run) {
+    EXPECT_EQ(results.final_values[run],
+              scorer->replay(settings, Stream(1), run).improvements.back().value);
   }
 }
 

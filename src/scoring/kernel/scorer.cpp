@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <utility>
 
 #include "cma/kernel/cma.hpp"
@@ -50,6 +49,7 @@ class LaneScorer final : public CmaScorer {
     int case_index;
     const Goal* goal;
     int reached = 0;
+    double best = kInfinity;
   };
 
   RunResults run_all(const Settings& settings, Stream stream, RunRange range,
@@ -99,6 +99,7 @@ class LaneScorer final : public CmaScorer {
     results_.solved = 0;
     results_.earned.assign(range.count, 0);
     results_.evaluations.assign(range.count, 0);
+    results_.final_values.assign(range.count, 0);
     results_.hitting_times.assign(static_cast<std::size_t>(range.count) * targets_, 0);
     const int cases = case_count(problem_);
     runs_.clear();
@@ -186,6 +187,7 @@ class LaneScorer final : public CmaScorer {
     std::copy(hits_.times(lane) + run.reached, hits_.times(lane) + hits_.reached(lane),
               times + run.reached);
     run.reached = hits_.reached(lane);
+    run.best = std::min(run.best, hits_.best(lane));
     const bool solved = run.reached == targets_;
     const auto used = static_cast<std::int64_t>(at(cma_.used(), lane));
     if (!solved && used < problem_.budget &&
@@ -194,8 +196,13 @@ class LaneScorer final : public CmaScorer {
     }
     results_.solved += solved ? 1 : 0;
     results_.evaluations[index] = solved ? times[targets_ - 1] : used;
-    results_.earned[index] = run.reached * (problem_.budget + 1) -
-                             std::accumulate(times, times + run.reached, std::int64_t{0});
+    const double gap = run.best - run.goal->offset;
+    results_.final_values[index] = problem_.user ? sign_of(problem_) * run.best : gap;
+    results_.earned[index] =
+        earned_by(problem_.measure, {.targets = std::span(run.goal->targets).first(targets_),
+                                     .times = {times, times + run.reached},
+                                     .gap = gap,
+                                     .budget = problem_.budget});
   }
 
   Problem problem_;
