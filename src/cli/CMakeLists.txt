@@ -1,11 +1,13 @@
 cmatune_part(cli
   SOURCES
     analysis_options.cpp
+    benchmark.cpp
     command.cpp
     command_line.cpp
     evaluate.cpp
     explain.cpp
     export.cpp
+    job_host.cpp
     minimize.cpp
     minimize_settings.cpp
     progress.cpp
@@ -19,9 +21,9 @@ cmatune_part(cli
     tune.cpp
     tuner_tables.cpp
   PUBLIC
+    cmatune_benchmark
     cmatune_minimize
     cmatune_mpi
-    cmatune_replay
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(cmatune_cli PRIVATE CMATUNE_VERSION="${PROJECT_VERSION}")
 # It runs once, for microseconds, and takes twice as long to compile with optimisation.

@@ -1,5 +1,6 @@
 #include "cli/analysis_options.hpp"
 
+#include "benchmark/runtimes/best_2009.hpp"
 #include "input/limits.hpp"
 
 namespace cmatune {
@@ -42,6 +43,12 @@ Selection selection_of(const Arguments& arguments) {
 
 OutputPath output_of(const Arguments& arguments, std::string_view option) {
   return {arguments.text(option), arguments.has("--force")};
+}
+
+Runtimes runtimes_to_compare(const Benchmark& benchmark, const Arguments& arguments) {
+  Runtimes runtimes = runtimes_of(benchmark, arguments.optional_text("--problem"));
+  add_best_2009(runtimes);
+  return runtimes;
 }
 
 bool may_run(const Arguments& arguments, const TuningProblem& problem) {

@@ -12,6 +12,10 @@
 namespace cmatune {
 namespace {
 
+constexpr std::string_view kRepeats = " ...";
+/// No argument of a program can hold it.
+constexpr char kBetweenValues = '\0';
+
 std::vector<Option> options_of(const Command& command) {
   std::vector<Option> options = command.options;
   if (command.run_on_pool != nullptr) {
@@ -32,6 +36,7 @@ void add_command(CLI::App& app, const Command& command) {
           ->type_name(option.value_name)
           ->default_str(option.default_value);
     }
+    if (option.value_name.ends_with(kRepeats)) parser->get_option(option.name)->take_all();
     parser->get_option(option.name)->required(option.required);
   }
 }
@@ -41,7 +46,9 @@ Arguments arguments_of(const CLI::App& parser, const Command& command) {
   for (const Option& option : options_of(command)) {
     const CLI::results_t& given = parser.get_option(option.name)->results();
     if (!given.empty()) {
-      values[option.name] = given.back();
+      values[option.name] = option.value_name.ends_with(kRepeats)
+                                ? fmt::to_string(fmt::join(given, {&kBetweenValues, 1}))
+                                : given.back();
     } else if (!option.default_value.empty()) {
       values[option.name] = option.default_value;
     }
@@ -50,6 +57,23 @@ Arguments arguments_of(const CLI::App& parser, const Command& command) {
 }
 
 }  // namespace
+
+std::string repeatable(std::string_view value_name) {
+  return fmt::format("{}{}", value_name, kRepeats);
+}
+
+std::vector<std::string> repeated_values(const Arguments& arguments, std::string_view name) {
+  if (!arguments.has(name)) return {};
+  std::vector<std::string> values(1);
+  for (const char letter : arguments.text(name)) {
+    if (letter == kBetweenValues) {
+      values.emplace_back();
+    } else {
+      values.back() += letter;
+    }
+  }
+  return values;
+}
 
 std::variant<Invocation, std::string> parse_command_line(std::span<const Command> commands,
                                                          int argc, const char* const* argv) {

@@ -8,6 +8,7 @@
 namespace cmatune {
 
 Command tune_command();
+Command benchmark_command();
 Command show_command();
 Command score_command();
 Command evaluate_command();
@@ -19,8 +20,9 @@ Command export_command();
 inline std::vector<Command> all_commands() {
   return {
       // In the order of the help.
-      tune_command(),     show_command(),   score_command(),   evaluate_command(),
-      minimize_command(), report_command(), explain_command(), export_command(),
+      tune_command(),   benchmark_command(), show_command(),
+      score_command(),  evaluate_command(),  minimize_command(),
+      report_command(), explain_command(),   export_command(),
   };
 }
 

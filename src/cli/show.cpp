@@ -4,6 +4,9 @@
 #include <cmath>
 
 #include "base/units.hpp"
+#include "benchmark/job/stored_benchmark.hpp"
+#include "benchmark/summary/summary.hpp"
+#include "cli/analysis_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/summary.hpp"
 
@@ -25,7 +28,19 @@ std::string state_text(const Results& results) {
                      results.running() ? "" : " The same tune command resumes it.");
 }
 
+void show_benchmark(const Arguments& arguments) {
+  const Benchmark benchmark = read_benchmark(arguments.text("FILE"));
+  const Runtimes runtimes = runtimes_to_compare(benchmark, arguments);
+  if (arguments.has("--json")) return fmt::print("{}", benchmark_json(benchmark, runtimes));
+  const SummaryDetail detail = arguments.has("--ert") ? SummaryDetail::erts : SummaryDetail::ecdfs;
+  fmt::print("{}\n\n{}", benchmark_state(benchmark), benchmark_text(runtimes, detail));
+}
+
 ExitStatus run_show(const Arguments& arguments) {
+  if (holds_benchmark(arguments.text("FILE"))) {
+    show_benchmark(arguments);
+    return ExitStatus::done;
+  }
   Results results(arguments.text("FILE"));
   if (arguments.has("--json")) {
     fmt::print("{}", summary_json(results));
@@ -42,7 +57,8 @@ Command show_command() {
           .summary = "Prints the progress and results of a job, also while it runs",
           .example = "cmatune show f20.h5 --json",
           .options = {{"FILE", "", "What tune was given as --output", true},
-                      {"--json", "", "Print one JSON document, with every repetition"}},
+                      {"--json", "", "Print one JSON document, with every repetition"},
+                      {"--ert", "", "For a benchmark: also a table of ERTs for each function"}},
           .run = run_show};
 }
 

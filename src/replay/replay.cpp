@@ -3,6 +3,7 @@
 #include "cma/parameters.hpp"
 #include "cma_target/cma_cases.hpp"
 #include "master/master.hpp"
+#include "replay/case_names.hpp"
 #include "scoring/scorer.hpp"
 
 namespace cmatune {
@@ -57,14 +58,22 @@ std::unique_ptr<Worker> make_replay_worker(std::string_view setup) {
   return std::make_unique<ReplayWorker>(experiment_in(setup));
 }
 
-std::vector<ReplayedRun> replay_runs(const StoredStudy& study, Pool& pool, int problem,
-                                     CaseKind kind, const Request& request) {
-  study.check_objective(problem);
+std::vector<ReplayedRun> replay_runs(const Experiment& experiment, Pool& pool, int set,
+                                     const Request& request) {
   std::vector<ReplayedRun> runs(request.runs.count);
-  Master master(study.experiment(), pool.workers(), false);
-  master.start(replay_each(master.queue(), case_set_index(problem, kind), request, runs));
+  Master master(experiment, pool.workers(), false);
+  master.start(replay_each(master.queue(), set, request, runs));
   master.run(pool);
   return runs;
+}
+
+void add_replayed(OptimiserLog& log, const Problem& problem, const std::vector<ReplayedRun>& runs) {
+  for (int i = 0; const auto& [improved_at, values, best_point, results] : runs) {
+    const int c = i++ % case_count(problem);
+    log.add(
+        function_name_of(problem, c), problem.dimension,
+        {{instance_of(problem, c), results.evaluations.at(0), improved_at, values, best_point}});
+  }
 }
 
 }  // namespace cmatune

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "logs/optimiser_log.hpp"
+#include "problems/problem.hpp"
 #include "replay/exports.hpp"
 
 namespace cmatune {
@@ -17,7 +19,11 @@ void fields(auto& wire, ReplayedRun& run) {
 }
 
 /// Each run of the request, in order, on workers from `make_replay_worker`.
-std::vector<ReplayedRun> replay_runs(const StoredStudy& study, Pool& pool, int problem,
-                                     CaseKind kind, const Request& request);
+/// `set` is a `case_set_index`.
+std::vector<ReplayedRun> replay_runs(const Experiment& experiment, Pool& pool, int set,
+                                     const Request& request);
+
+/// The runs of a request that begins with run 0.
+void add_replayed(OptimiserLog& log, const Problem& problem, const std::vector<ReplayedRun>& runs);
 
 }  // namespace cmatune

@@ -1,0 +1,120 @@
+// JSON has no number for infinity, so an ERT that no run supports is null.
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "benchmark/runtimes/ert_table.hpp"
+#include "benchmark/runtimes/restarts.hpp"
+#include "benchmark/runtimes/shares.hpp"
+#include "benchmark/summary/summary.hpp"
+
+namespace cmatune {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json shares_json(const Section& section, const FunctionGroup& group, std::size_t optimiser,
+                 std::span<const double> budgets, Restarts restarts) {
+  const std::vector<double> shares = target_shares(section, group, optimiser, budgets, restarts);
+  Json object = Json::object();
+  for (std::size_t i = 0; i < budgets.size(); ++i) object[fmt::to_string(budgets[i])] = shares[i];
+  return object;
+}
+
+void add_pooled(Json& object, const Section& section, const FunctionGroup& group,
+                std::size_t optimiser) {
+  if (!group.is_covered_by(optimiser)) return;
+  constexpr double kDecades[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
+  const PooledScores scores = pooled_scores(section, group, optimiser);
+  object.update(
+      {{"auc", scores.auc},
+       {"auc_stderr", scores.auc_error},
+       {"log_auc", scores.log_auc},
+       {"final", scores.final},
+       {"solved", scores.solved},
+       {"share", shares_json(section, group, optimiser, round_budgets(section), Restarts::none)},
+       {"ecdf", shares_json(section, group, optimiser, kDecades, Restarts::simulated)}});
+}
+
+Json function_json(const Section& section, const FunctionRuns& function, std::size_t optimiser) {
+  const ObservedRuns& runs = function.runs[optimiser];
+  Json object{{"function", function.function.number},
+              {"name", function.function.name},
+              {"runs", runs.size()},
+              {"median_final_error", median_final_error(runs)}};
+  add_pooled(object, section, {"", {&function}}, optimiser);
+  for (int t = section.first_target; t < section.target_count; ++t) {
+    object["ert"].push_back(expected_runtime(runs, t));
+    object["successes"].push_back(successes(runs, t));
+  }
+  return object;
+}
+
+/// By optimiser.
+std::vector<Json> functions_json(const Runtimes& runtimes, const Section& section) {
+  std::vector<Json> all(runtimes.optimisers.size(), Json::array());
+  for (const FunctionRuns& function : section.functions) {
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (!function.runs[i].empty()) all[i].push_back(function_json(section, function, i));
+    }
+    for (const int target : table_targets(section)) {
+      for (std::size_t i = 0; const auto& cell : ert_column(runtimes, section, function, target)) {
+        Json& functions = all[i++];
+        if (!cell) continue;
+        functions.back()["table"].push_back({{"target_index", target - section.first_target},
+                                             {"ert", cell->ert},
+                                             {"dispersion", cell->dispersion},
+                                             {"best", cell->is_best},
+                                             {"p_value", cell->p_value}});
+      }
+    }
+  }
+  return all;
+}
+
+Json targets_json(const Section& section) {
+  const std::vector<double>& values = section.target_values;
+  return values.empty() ? Json()
+                        : Json(std::vector(values.begin() + section.first_target, values.end()));
+}
+
+}  // namespace
+
+std::string benchmark_json(const Benchmark& benchmark, const Runtimes& runtimes) {
+  constexpr const char* kOrigins[] = {"benchmark", "log", "reference"};
+  std::map<std::tuple<std::string, std::string, bool>, std::string> parameters;
+  for (const BenchmarkEntry& entry : benchmark.header.entries)
+    parameters[{entry.settings, entry.problem, entry.held_out}] = entry.parameters;
+  Json results = Json::array();
+  for (const Section& section : runtimes.sections) {
+    const std::vector<Json> functions = functions_json(runtimes, section);
+    for (std::size_t i = 0; i < functions.size(); ++i) {
+      if (functions[i].empty()) continue;
+      const auto& [name, origin] = runtimes.optimisers[i];
+      Json result{{"settings", name},
+                  {"origin", kOrigins[static_cast<int>(origin)]},
+                  {"problem", section.problem},
+                  {"held_out", section.held_out},
+                  {"dimension", section.dimension},
+                  {"budget", section.budget}};
+      add_pooled(result, section, all_functions(section), i);
+      if (origin == Optimiser::Origin::benchmark)
+        result["parameters"] = parameters[{name, section.problem, section.held_out}];
+      result["targets"] = targets_json(section);
+      result["groups"] = Json::array();
+      for (const FunctionGroup& group : bbob_groups(section))
+        add_pooled(result["groups"].emplace_back(Json{{"name", group.name}}), section, group, i);
+      result["functions"] = functions[i];
+      results.push_back(std::move(result));
+    }
+  }
+  const Json document{{"kind", "benchmark"},
+                      {"complete", benchmark.complete()},
+                      {"running", benchmark.running},
+                      {"progress", benchmark.progress()},
+                      {"settings", benchmark.settings_names()},
+                      {"results", std::move(results)}};
+  return document.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace cmatune

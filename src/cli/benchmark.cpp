@@ -1,0 +1,154 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/text.hpp"
+#include "benchmark/job/job.hpp"
+#include "benchmark/summary/summary.hpp"
+#include "cli/analysis_options.hpp"
+#include "cli/command_line.hpp"
+#include "cli/commands.hpp"
+#include "cli/job_host.hpp"
+#include "cli/minimize_settings.hpp"
+#include "cma/limits.hpp"
+#include "cma_target/cma_cases.hpp"
+#include "cma_target/problem_options.hpp"
+#include "cmatune/error.hpp"
+#include "input/limits.hpp"
+#include "problems/bbob/suite.hpp"
+#include "worker/worker.hpp"
+
+namespace cmatune {
+namespace {
+
+/// Those that an experiment file takes the place of.
+std::vector<Option> bbob_options() {
+  return {{"--function", "LIST", "BBOB functions, as in 1-5,8; by default, all 24"},
+          {"--dimension", "LIST", "Numbers of variables, as in 2,5,10"},
+          {"--budget-per-dimension", "B", "Evaluations per run, divided by the dimension"},
+          {"--budget", "B", "Evaluations per run, in place of that"},
+          {"--instances", "LIST", "Instances of each function; by default, 1-15"},
+          {"--runs", "N", "Runs per instance; by default, 1"},
+          {"--seed", "S", "All runs follow from this; by default, 1"}};
+}
+
+std::string budget_in(const Arguments& arguments, int dimension) {
+  if (arguments.has("--budget") == arguments.has("--budget-per-dimension"))
+    throw InputError("give either --budget-per-dimension or --budget");
+  if (arguments.has("--budget")) return arguments.text("--budget");
+  return std::to_string(dimension *
+                        arguments.integer("--budget-per-dimension", 1, kLargestBudget / dimension));
+}
+
+/// The experiment file that the options stand for, with one problem for each dimension.
+std::string bbob_experiment_text(const Arguments& arguments) {
+  if (!arguments.has("--dimension")) throw InputError("give --dimension, or an experiment file");
+  const std::int64_t seed =
+      arguments.has("--seed")
+          ? arguments.integer("--seed", 0, std::numeric_limits<std::int64_t>::max())
+          : 1;
+  std::string text = fmt::format("seed = {}\n", seed);
+  for (const int dimension :
+       Field::of("--dimension", arguments.text("--dimension"))
+           .whole_set(bbob::kSmallestDimension, kLargestDimension, kMostProblems)) {
+    const SharedCases cases =
+        problem_from_options({.functions = arguments.optional_text("--function").value_or("1-24"),
+                              .dimension = std::to_string(dimension),
+                              .budget = budget_in(arguments, dimension),
+                              .instances = arguments.optional_text("--instances").value_or("1-15"),
+                              .runs = arguments.optional_text("--runs").value_or("1")})
+            .own;
+    const Problem& problem = cma_problem(*cases);
+    text += fmt::format(
+        "\n[[problem]]\nname = \"{0}-D\"\nfunctions = \"{1}\"\ndimension = {0}\nbudget = {2}\n"
+        "instances = \"{3}\"\nruns = {4}\n",
+        dimension, describe_numbers(problem.bbob.functions), problem.budget,
+        describe_numbers(problem.bbob.instances), problem.runs);
+  }
+  return text;
+}
+
+Experiment benchmark_experiment(const Arguments& arguments) {
+  if (!arguments.has("EXPERIMENT"))
+    return parse_experiment(bbob_experiment_text(arguments), arguments.text("--output"));
+  for (const Option& option : bbob_options()) {
+    if (arguments.has(option.name))
+      throw InputError(fmt::format("give {} or an experiment file, not both", option.name));
+  }
+  return read_experiment(arguments.text("EXPERIMENT"));
+}
+
+/// From "auto", "tuned.toml" or "NAME=tuned.toml". A file's own name may hold "=" too.
+NamedSettings settings_named_by(const std::string& given, const Experiment& experiment) {
+  const std::size_t sign = identity_of(given) ? std::string::npos : given.find('=');
+  const std::string source = sign == std::string::npos ? given : given.substr(sign + 1);
+  std::string name = given.substr(0, sign);
+  for (const char* word : {"auto", "default"}) {
+    if (same_word(given, word)) name = word;
+  }
+  constexpr std::size_t kLongestName = 200;
+  if (source.empty()) {
+    Field::of("--settings", given).refuse("auto, default or a file, with NAME= in front or not");
+  }
+  return {Field::of("--settings", name).line_of_text(kLongestName),
+          [source, &experiment](const Problem& problem) {
+            return settings_to_run(Arguments({{"--settings", source}}), experiment, problem, {});
+          }};
+}
+
+std::vector<BenchmarkEntry> entries_of(const Arguments& arguments, Experiment experiment) {
+  experiment.space.fixed.clear();  // [space] is for tuning.
+  std::vector<NamedSettings> all;
+  for (const std::string& given : repeated_values(arguments, "--settings")) {
+    NamedSettings settings = settings_named_by(given, experiment);
+    if (std::ranges::count(all, settings.name, &NamedSettings::name) > 0) {
+      throw InputError(fmt::format("--settings gives the name {} twice; allowed: each name once",
+                                   in_quotes(settings.name)));
+    }
+    all.push_back(std::move(settings));
+  }
+  return plan_entries(experiment, all);
+}
+
+ExitStatus run_benchmark_command(const Arguments& arguments, Pool& pool) {
+  TerminalJob job(arguments, pool);
+  const Experiment experiment = benchmark_experiment(arguments);
+  StoredBenchmark log(arguments.text("--output"), experiment, entries_of(arguments, experiment),
+                      job.host());
+  const ExitStatus status =
+      job.run([&] { return run_benchmark(log, pool, job, arguments.has("--same-objective")); },
+              [&] { return log.abandon(); }, [&] { return log.benchmark().progress(); });
+  if (status != ExitStatus::done) return status;
+  const Runtimes runtimes = runtimes_to_compare(log.benchmark(), arguments);
+  fmt::print("{}", arguments.has("--json") ? benchmark_json(log.benchmark(), runtimes)
+                                           : benchmark_text(runtimes, SummaryDetail::shares));
+  return status;
+}
+
+}  // namespace
+
+Command benchmark_command() {
+  std::vector<Option> options = bbob_options();
+  options.insert(options.begin(),
+                 {"EXPERIMENT", "", "An experiment file, whose problems take the place of BBOB"});
+  options.insert(
+      options.end(),
+      {{"--settings", repeatable("[NAME=]SETTINGS"),
+        "auto, default, a .toml file of settings, or results of tune; once for each", true},
+       {"--output", "FILE", "The HDF5 file of runs", true},
+       {"--json", "", "Print the summary as one JSON document"},
+       time_limit_option(),
+       same_objective_option()});
+  return {.name = "benchmark",
+          .summary = "Compares settings on BBOB or on your problems; resumes or extends that",
+          .example =
+              "cmatune benchmark --function 1-24 --dimension 2,5,10 --budget-per-dimension 1000 "
+              "--settings auto --settings tuned.toml --output bench.h5",
+          .options = std::move(options),
+          .run_on_pool = run_benchmark_command,
+          .make_worker = make_worker_from,
+          .prepare = [](const Arguments&) { hold_stop_signals(); }};
+}
+
+}  // namespace cmatune
