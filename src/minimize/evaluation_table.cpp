@@ -16,7 +16,8 @@ void EvaluationTable::insert(const Evaluation& evaluation) {
   if (row_of(evaluation.number)) return;
   const auto row = std::ranges::lower_bound(numbers, evaluation.number) - numbers.begin();
   const bool has_failed = !evaluation.failure.empty();
-  if (has_failed && std::find(failed.begin(), failed.begin() + row, 1) == failed.begin() + row) {
+  // Backwards, so that each failure costs only the way to the one before it.
+  if (has_failed && std::find(failed.rend() - row, failed.rend(), 1) == failed.rend()) {
     failure = evaluation.failure;
   }
   numbers.insert(numbers.begin() + row, evaluation.number);

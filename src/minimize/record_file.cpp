@@ -55,8 +55,22 @@ EvaluationTable read_record_table(const std::filesystem::path& path, std::size_t
   return table;
 }
 
+RecordEnding read_record_ending(const std::filesystem::path& path, std::size_t dimension) {
+  const hdf5::Group file = hdf5::Group::open_file(path);
+  RecordEnding ending;
+  if (version_of(file) > 1 && file.open("provenance").has("complete")) {
+    ending.complete = read_one<hdf5::Flag>(file.open("provenance"), "complete") == hdf5::Flag::yes;
+  }
+  if (!file.has("best")) return ending;
+  const hdf5::Group best = file.open("best");
+  ending.best = {best.read<double>("x", {dimension}), read_one<double>(best, "value"),
+                 read_one<std::int64_t>(best, "number")};
+  if (best.has("stderr")) ending.best->standard_error = read_one<double>(best, "stderr");
+  return ending;
+}
+
 void write_record(const std::filesystem::path& path, const RecordHeader& header,
-                  const EvaluationTable& table, const std::optional<BestPoint>& best,
+                  const EvaluationTable& table, const RecordEnding& ending,
                   std::string_view version) {
   hdf5::Group file = hdf5::Group::create_file(path);
   file.set_attribute("format", "cmatune-minimize");
@@ -70,6 +84,7 @@ void write_record(const std::filesystem::path& path, const RecordHeader& header,
   provenance.write("search_from", std::vector{header.origin.spent});
   provenance.write("noise_checks_from", std::vector{header.origin.noise_checks_from});
   provenance.write("failure", std::vector{table.failure});
+  if (ending.complete) provenance.write("complete", std::vector{hdf5::Flag(*ending.complete)});
   provenance.close();
 
   hdf5::Group columns = file.create("evaluations");
@@ -82,7 +97,7 @@ void write_record(const std::filesystem::path& path, const RecordHeader& header,
   columns.write("failed", failed);
   columns.close();
 
-  if (best) {
+  if (const std::optional<BestPoint>& best = ending.best) {
     const hdf5::Group group = file.create("best");
     group.write("number", std::vector{best->found_at});
     group.write("value", std::vector{best->value});

@@ -19,13 +19,21 @@ struct RecordHeader {
   SearchOrigin origin = {};
 };
 
+/// How the job ended that wrote the file.
+struct RecordEnding {
+  std::optional<BestPoint> best;
+  /// False if it was stopped; empty if the file does not say.
+  std::optional<bool> complete = {};
+};
+
 /// Reads the header alone, so that a record of another job is refused whatever its size. These
 /// throw hdf5::Error.
 RecordHeader read_record_header(const std::filesystem::path& path);
 EvaluationTable read_record_table(const std::filesystem::path& path, std::size_t dimension);
+RecordEnding read_record_ending(const std::filesystem::path& path, std::size_t dimension);
 
 void write_record(const std::filesystem::path& path, const RecordHeader& header,
-                  const EvaluationTable& table, const std::optional<BestPoint>& best,
+                  const EvaluationTable& table, const RecordEnding& ending,
                   std::string_view version);
 
 }  // namespace cmatune

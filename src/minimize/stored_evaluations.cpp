@@ -1,5 +1,3 @@
-// The journal's first record is `RecordHeader::job`. Each other is an evaluation or, behind the
-// number 0, the rest of the header. Format 1 has none of the latter, and no failures.
 #include "minimize/stored_evaluations.hpp"
 
 #include <fmt/format.h>
@@ -13,6 +11,7 @@
 #include "cma/settings_file.hpp"
 #include "cma_target/cma_cases.hpp"
 #include "cmatune/error.hpp"
+#include "minimize/record_journal.hpp"
 #include "problems/bbob/suite.hpp"
 #include "space/configuration_file.hpp"
 #include "study/plan.hpp"
@@ -20,25 +19,23 @@
 namespace cmatune {
 namespace {
 
-constexpr std::string_view kJobStart = "objective = ";
 /// They are held in memory.
 constexpr std::int64_t kMostRecordedNumbers = 500'000'000;
 
-std::string objective_lines(const MinimizeJob& job) {
-  const Problem& problem = job.problem;
+}  // namespace
+
+std::string objective_lines(const Problem& problem, int case_index, std::uint64_t seed) {
   const std::string objective =
       problem.user ? fmt::format("{:?}", fmt::to_string(fmt::join(problem.user->source.words, " ")))
-                   : fmt::format("\"f{}\"", bbob::case_of(problem.bbob, job.case_index).function);
+                   : fmt::format("\"f{}\"", bbob::case_of(problem.bbob, case_index).function);
   return fmt::format("{}{}\ninstance = {}\ndimension = {}\nmaximize = {}\nseed = {}\n", kJobStart,
-                     objective, instance_of(problem, job.case_index), problem.dimension,
-                     sign_of(problem) < 0, job.seed);
+                     objective, instance_of(problem, case_index), problem.dimension,
+                     sign_of(problem) < 0, seed);
 }
-
-}  // namespace
 
 StoredEvaluations::StoredEvaluations(const std::filesystem::path& path, const MinimizeJob& job)
     : store_(path),
-      objective_lines_(objective_lines(job)),
+      objective_lines_(objective_lines(job.problem, job.case_index, job.seed)),
       header_{{}, job.experiment.text, job.problem.name} {
   const std::int64_t most = kMostRecordedNumbers / (job.problem.dimension + 3);
   if (job.problem.budget > most) {
@@ -71,7 +68,11 @@ void StoredEvaluations::read(const MinimizeJob& job) {
     take_job_text(stored_.job);
     table_ = read_record_table(path_, table_.dimension);
   }
-  journal_->scan([&](std::uint64_t, std::string_view record) { read_journal_record(record); });
+  const auto take_job = [&](std::string_view text) {
+    journal_has_job_ = true;
+    take_job_text(text);
+  };
+  read_journal(*journal_, take_job, stored_, table_);
   if (table_.last_number() > job.problem.budget) {
     throw InputError(
         fmt::format("budget is {}, but {} already holds evaluation {}; allowed: that or more",
@@ -81,23 +82,6 @@ void StoredEvaluations::read(const MinimizeJob& job) {
   origin_ = stored_.experiment.empty() ? SearchOrigin{0, table_.last_number()} : stored_.origin;
   if (origin_.spent < 0 || origin_.spent > table_.last_number()) throw DecodeError();
   if (has_checked_problem()) check_problem(job);
-}
-
-void StoredEvaluations::read_journal_record(std::string_view record) {
-  if (!std::exchange(journal_has_job_, true)) {
-    if (!record.starts_with(kJobStart)) throw DecodeError();
-    return take_job_text(record);
-  }
-  Decoder wire(record);
-  Evaluation evaluation{wire.read<std::int64_t>()};
-  if (evaluation.number == 0) {
-    return wire(stored_.experiment, stored_.problem, stored_.origin.spent,
-                stored_.origin.noise_checks_from);
-  }
-  wire(evaluation.restarts, evaluation.x, evaluation.value);
-  if (!wire.at_end()) wire(evaluation.failure);
-  if (evaluation.number < 0 || evaluation.x.size() != table_.dimension) throw DecodeError();
-  table_.insert(evaluation);
 }
 
 void StoredEvaluations::take_job_text(std::string_view stored) {
@@ -137,15 +121,13 @@ void StoredEvaluations::begin(const Settings& settings) {
 
 void StoredEvaluations::set_origin(const SearchOrigin& origin) {
   header_.origin = origin_ = origin;
-  journal_->append(encode(std::int64_t{0}, header_.experiment, header_.problem, origin.spent,
-                          origin.noise_checks_from));
+  journal_->append(journal_record_of(header_));
 }
 
 void StoredEvaluations::add(const Evaluation& evaluation) {
   constexpr double kFlushInterval = 1e-4;
   table_.insert(evaluation);
-  const auto& [number, restarts, x, value, failure] = evaluation;
-  journal_->append(encode(number, restarts, x, value, failure));
+  journal_->append(journal_record_of(evaluation));
   journal_has_work_ = true;
   // Only values that come faster than this wait for the next commit.
   if (clock_seconds() < next_flush_) return;
@@ -157,11 +139,12 @@ void StoredEvaluations::commit() {
   if (journal_has_work_) journal_->commit();
 }
 
-void StoredEvaluations::publish(const std::optional<BestPoint>& best, std::string_view version) {
+void StoredEvaluations::publish(const std::optional<BestPoint>& best, std::string_view version,
+                                std::optional<bool> complete) {
   if (!journal_has_work_ || table_.size() == 0) return;
   journal_->flush();
   store_.publish([&](const std::filesystem::path& partial) {
-    write_record(partial, header_, table_, best, version);
+    write_record(partial, header_, table_, {best, complete}, version);
     return true;
   });
   journal_has_work_ = false;

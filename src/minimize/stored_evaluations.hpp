@@ -21,6 +21,9 @@ struct MinimizeJob {
   std::uint64_t seed;
 };
 
+/// The lines of `RecordHeader::job` that come before the settings.
+std::string objective_lines(const Problem& problem, int case_index, std::uint64_t seed);
+
 /// The log of `minimize` in a Store.
 class StoredEvaluations final : public EvaluationLog {
  public:
@@ -41,18 +44,17 @@ class StoredEvaluations final : public EvaluationLog {
 
   /// Call this often. What was added before survives a kill, and a few seconds later a power cut.
   void commit();
-  /// Ends the job by writing the HDF5 file.
-  void publish(const std::optional<BestPoint>& best, std::string_view version);
+  /// Ends the job by writing the HDF5 file. `complete` is false for a run that was stopped.
+  void publish(const std::optional<BestPoint>& best, std::string_view version,
+               std::optional<bool> complete = {});
 
  private:
   void read(const MinimizeJob& job);
-  void read_journal_record(std::string_view record);
   void take_job_text(std::string_view stored);
   void check_problem(const MinimizeJob& job) const;
 
   Store store_;
   const std::filesystem::path& path_ = store_.path();
-  /// The lines of `RecordHeader::job` that come before the settings.
   std::string objective_lines_;
   RecordHeader stored_;
   RecordHeader header_;

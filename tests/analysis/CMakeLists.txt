@@ -1,6 +1,7 @@
 cmatune_test(analysis
-  SOURCES curves_test.cpp explanation_test.cpp plot_test.cpp statistics_test.cpp
-  LIBRARIES cmatune_analysis)
+  SOURCES curves_test.cpp explanation_test.cpp plot_test.cpp record_answer_test.cpp
+          statistics_test.cpp
+  LIBRARIES cmatune_analysis cmatune_minimize)
 
 # These read the files with h5py, as users do. The first Python on the path may not have it.
 find_program(path_python python3)

@@ -8,6 +8,9 @@
 
 namespace cmatune {
 
+/// For a CSV file. NaN is an empty cell, which every reader takes for a missing number.
+std::string number_cell(double value);
+
 /// One row per candidate. `score` reads the table as it is.
 void export_candidates(StoredStudy& study, const Selection& selection, OutputFile& output);
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <cmath>
 #include <iterator>
 
 #include "analysis/export/exports.hpp"
@@ -43,6 +44,8 @@ class ConfigurationCells {
 };
 
 }  // namespace
+
+std::string number_cell(double value) { return std::isnan(value) ? "" : fmt::to_string(value); }
 
 void export_candidates(StoredStudy& study, const Selection& selection, OutputFile& output) {
   const std::vector<ProblemSelection> problems = study.select(selection);

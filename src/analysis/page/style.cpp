@@ -32,6 +32,9 @@ dl div { display: flex; justify-content: space-between; gap: 12px; border-top: 1
   padding: 1px 0; break-inside: avoid; }
 dd { margin: 0; color: #52606d; }
 dd.changed { color: #1f2933; font-weight: bold; }
+dl.facts { display: grid; grid-template-columns: max-content 1fr; gap: 2px 16px; font-size: inherit; }
+.facts dt { color: #52606d; }
+.facts dd { color: inherit; }
 table { width: 100%; margin: 8px 0; border-collapse: collapse; font-size: 14px;
   font-variant-numeric: tabular-nums; }
 th, td { padding: 3px 6px; text-align: right; vertical-align: top; overflow-wrap: normal; }

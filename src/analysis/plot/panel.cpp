@@ -110,6 +110,11 @@ void Panel::markers(std::vector<Point> points, const Pen& pen, double radius) {
   data_.markers(points, pen, radius);
 }
 
+void Panel::dots(std::vector<Point> points, std::string_view colour) {
+  for (Point& point : points) point = pixel(point);
+  data_.dots(points, colour);
+}
+
 void Panel::box(Point corner, Point opposite, std::string_view fill, std::string_view edge,
                 double opacity) {
   data_.box(pixel(corner), pixel(opposite), fill, edge, opacity);

@@ -37,6 +37,8 @@ class Panel {
   /// A few of the pen's markers along a curve with rising x, at other places for each `series`.
   void mark_curve(const std::vector<Point>& points, const Pen& pen, std::size_t series);
   void markers(std::vector<Point> points, const Pen& pen, double radius = 3.5);
+  /// Small and plain, for hundreds of points.
+  void dots(std::vector<Point> points, std::string_view colour);
   void box(Point corner, Point opposite, std::string_view fill, std::string_view edge = "none",
            double opacity = 1);
   void text(Point at, std::string_view text, const Font& font);

@@ -85,6 +85,15 @@ void Canvas::markers(std::span<const Point> points, const Pen& pen, double radiu
   elements_ += "</g>";
 }
 
+void Canvas::dots(std::span<const Point> points, std::string_view colour) {
+  std::string path;
+  for (const Point point : points) {
+    if (is_drawable(point)) path += fmt::format("M{} {}h.1", snapped(point.x), snapped(point.y));
+  }
+  elements_ += fmt::format("<path d='{}' stroke='{}' stroke-width='3.2' stroke-linecap='round'/>",
+                           path, colour);
+}
+
 void Canvas::text(Point at, std::string_view text, const Font& font) {
   if (text.empty()) return;
   const std::size_t end = text.find('\n');

@@ -50,6 +50,7 @@ class Canvas {
   void box(Point corner, Point opposite, std::string_view fill, std::string_view edge = "none",
            double opacity = 1);
   void markers(std::span<const Point> points, const Pen& pen, double radius);
+  void dots(std::span<const Point> points, std::string_view colour);
   /// `at.y` is the middle of the first line.
   void text(Point at, std::string_view text, const Font& font);
   /// Moves the other's origin to `at`.
