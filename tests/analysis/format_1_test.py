@@ -70,7 +70,7 @@ class Format1(ProgramTest):
                 "validated AUC {:.4f} default AUC {:.4f}".format(*means), text
             )
             page = self.succeed("report", name, "--output", "-")
-            figure = page.split("<figure id='movement")[1].split("</figcaption>")[1]
+            figure = page.split("id='figure-movement")[1].split("</figcaption>")[1]
             named = set(re.findall(r">(\w+)</text>", figure))
             every = json.loads(self.succeed("show", name, "--json"))["results"][0][
                 "best"
