@@ -48,6 +48,11 @@ class Arguments {
   Values values_;
 };
 
+/// For commands that take BBOB functions.
+inline Option optimum_option() {
+  return {"--optimum", "WHERE", "standard, or anywhere in the box", false, "standard"};
+}
+
 struct Command {
   std::string name;
   std::string summary;

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <array>
@@ -11,8 +12,11 @@
 #include <system_error>
 #include <vector>
 
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cma/limits.hpp"
+#include "cma_target/cma_cases.hpp"
+#include "cma_target/problem_options.hpp"
 #include "cmatune/error.hpp"
 #include "input/point_table.hpp"
 #include "problems/bbob/suite.hpp"
@@ -81,12 +85,20 @@ void answer_points(const Problem& problem) {
 
 ExitStatus run_evaluate(const Arguments& arguments) {
   const auto integer = [&](std::string_view name, int min, int max) {
-    return static_cast<int>(arguments.integer(name, min, max));
+    return std::to_string(arguments.integer(name, min, max));
   };
-  Problem problem;
-  problem.bbob.functions = {integer("--function", 1, bbob::kFunctionCount)};
-  problem.dimension = integer("--dimension", bbob::kSmallestDimension, kLargestDimension);
-  problem.bbob.instances = {integer("--instance", 1, bbob::kLargestInstance)};
+  const Problem problem = cma_problem(
+      *problem_from_options(
+           {.functions = arguments.text("--function"),
+            .dimension = integer("--dimension", bbob::kSmallestDimension, kLargestDimension),
+            .instances = integer("--instance", 1, bbob::kLargestInstance),
+            .optimum = arguments.text("--optimum")})
+           .own);
+  if (case_count(problem) > 1) {
+    throw InputError(fmt::format("--function is {}; allowed: one function, from 1 to {}, or {}",
+                                 in_quotes(arguments.text("--function")), bbob::kFunctionCount,
+                                 bbob::kMixtureKey));
+  }
   answer_points(problem);
   return ExitStatus::done;
 }
@@ -97,9 +109,10 @@ Command evaluate_command() {
   return {.name = "evaluate",
           .summary = "Prints a BBOB function's value at each point on standard input, one per line",
           .example = "echo 0.5 -1 | cmatune evaluate --function 20 --dimension 2 --instance 1",
-          .options = {{"--function", "F", "The BBOB function, 1 to 24", true},
+          .options = {{"--function", "F", "The BBOB function, 1 to 24, or ma-bbob", true},
                       {"--dimension", "D", "How many coordinates a point has, 2 to 100", true},
-                      {"--instance", "I", "The function's instance", false, "1"}},
+                      {"--instance", "I", "The function's instance", false, "1"},
+                      optimum_option()},
           .run = run_evaluate};
 }
 

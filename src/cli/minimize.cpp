@@ -19,6 +19,7 @@
 #include "minimize/minimization.hpp"
 #include "minimize/stored_evaluations.hpp"
 #include "parallel/pool.hpp"
+#include "problems/bbob/suite.hpp"
 #include "study/plan.hpp"
 #include "worker/worker.hpp"
 
@@ -47,7 +48,7 @@ CaseChoice chosen_case(const Experiment& experiment, const Arguments& arguments)
   std::set<int> instances;
   for (const int p : {first, case_set_index(chosen, CaseKind::held_out)}) {
     for (int c = 0; c < case_count(problems[p]) &&
-                    problems[p].bbob.functions == problems[first].bbob.functions;
+                    bbob::short_name(problems[p].bbob) == bbob::short_name(problems[first].bbob);
          ++c) {
       if (instance_of(problems[p], c) == wanted) return {p, c};
       instances.insert(instance_of(problems[p], c));
@@ -135,7 +136,9 @@ class MinimizeCommand {
 
   /// False if it was stopped first. Throws InputError if the objective has changed.
   bool is_same_objective(const EvaluationTable& recorded) {
-    if (!job_.problem.user || arguments_.has("--same-objective")) return true;
+    // BBOB is checked too, since a record does not say where the optimum lay.
+    if (!job_.problem.user && !store_->has_checked_problem()) return true;
+    if (arguments_.has("--same-objective")) return true;
     struct Stopped {};
     const auto evaluate = [&](std::span<const Witness* const> witnesses) {
       std::vector<Evaluation> batch(witnesses.size());

@@ -102,7 +102,8 @@ ExitStatus run_score(const Arguments& arguments, Pool& pool) {
                          .budget = arguments.text("--budget"),
                          .instances = arguments.text("--instances"),
                          .runs = arguments.text("--runs"),
-                         .measure = arguments.text("--measure")};
+                         .measure = arguments.text("--measure"),
+                         .optimum = arguments.text("--optimum")};
   const SharedCases cases = problem_from_options(o).own;
   const Stream seed(arguments.integer("--seed", 0, std::numeric_limits<std::int64_t>::max()));
   std::optional<RowFeed> feed;
@@ -126,10 +127,11 @@ Command score_command() {
       .options = {{"CONFIGS", "",
                    "A CSV file whose columns are parameters; - is standard input. Without it, the "
                    "default settings are scored"},
-                  {"--function", "LIST", "BBOB functions, as in 20 or 1-5,8", true},
+                  {"--function", "LIST", "BBOB functions, as in 20 or 1-5,8, or ma-bbob", true},
                   {"--dimension", "D", "The number of variables", true},
                   {"--budget", "B", "Evaluations per run", true},
                   {"--instances", "LIST", "Instances of each function", false, defaults.instances},
+                  optimum_option(),
                   {"--runs", "N", "Runs per instance", false, defaults.runs},
                   {"--measure", "NAME", "auc, log_auc or final", false, defaults.measure},
                   {"--seed", "S", "Each row's runs follow from this and its position", false, "1"}},

@@ -26,8 +26,10 @@ std::string objective_text_of(const Problem& problem) {
                        fmt::join(problem.user->source.words, " "));
   }
   const std::vector<int>& functions = problem.bbob.functions;
-  if (functions.size() > 1) return fmt::format("BBOB f{}", fmt::join(functions, ", f"));
-  return fmt::format("BBOB f{} ({})", functions[0], bbob::function_name(functions[0]));
+  const std::string moved = problem.bbob.moved ? " with the optimum anywhere" : "";
+  if (bbob::is_mixture(problem.bbob)) return "MA-BBOB" + moved;
+  if (functions.size() > 1) return fmt::format("BBOB f{}{}", fmt::join(functions, ", f"), moved);
+  return fmt::format("BBOB f{} ({}){}", functions[0], bbob::function_name(functions[0]), moved);
 }
 
 /// Each part is made when it is first needed, and then kept, since a command may be slow to start.
@@ -174,8 +176,11 @@ std::string CmaCases::remark(const Score& tuned, double defaults) const {
 
 std::optional<ChangedKey> CmaCases::change_since(const CaseSet& stored) const {
   const auto keys_of = [](const Problem& one) {
-    return std::array<std::pair<const char*, std::string>, 6>{
-        {{"functions", one.user ? "none" : describe_numbers(one.bbob.functions)},
+    return std::array<std::pair<const char*, std::string>, 7>{
+        {{"functions", one.user                     ? "none"
+                       : bbob::is_mixture(one.bbob) ? std::string(bbob::kMixtureKey)
+                                                    : describe_numbers(one.bbob.functions)},
+         {"optimum", one.bbob.moved ? "anywhere" : "standard"},
          {"instances", describe_numbers(one.bbob.instances)},
          {"dimension", std::to_string(one.dimension)},
          {"budget", std::to_string(one.budget)},

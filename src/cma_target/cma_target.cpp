@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <tuple>
 
 #include "cma/parameters.hpp"
 #include "cma_target/cma_cases.hpp"
@@ -79,21 +80,22 @@ class CmaTarget final : public Target {
 
   void sign(Encoder& wire, std::span<const TuningProblem> problems, Stream stream,
             std::span<const Request> asked) const override {
-    const std::pair<int, int> sphere{1, 2};
-    std::set<std::pair<int, int>> functions_and_dimensions{sphere};
+    const std::tuple sphere{1, 2, false};
+    std::set functions_and_dimensions{sphere};
     for (const SharedCases& cases : case_sets_of(problems)) {
       const Problem& problem = cma_problem(*cases);
       for (const int function : problem.bbob.functions) {
-        functions_and_dimensions.emplace(function, problem.dimension);
+        functions_and_dimensions.emplace(function, problem.dimension, problem.bbob.moved);
       }
     }
     for (const auto& probe : functions_and_dimensions) {
       // The sphere's runs are long enough to restart, and try all modules that the space holds.
       const bool thorough = probe == sphere;
-      const Problem problem{.dimension = probe.second,
+      const auto [function, dimension, moved] = probe;
+      const Problem problem{.dimension = dimension,
                             .budget = thorough ? 400 : 100,
                             .runs = 1,
-                            .bbob = {{probe.first}, {1}}};
+                            .bbob = {{function}, {1}, moved}};
       const std::unique_ptr<CmaScorer> scorer = make_scorer(problem);
       sign_run(wire, problem, *scorer, {{}, stream});
       for (std::size_t i = 0; thorough && i < std::min<std::size_t>(asked.size(), 18); ++i) {
@@ -103,7 +105,7 @@ class CmaTarget final : public Target {
     std::vector<Problem> probes;
     for (const TuningProblem& entry : problems) {
       const Problem& problem = cma_problem(*entry.own);
-      if (!problem.user && problem.dimension == sphere.second) continue;
+      if (!problem.user && problem.dimension == 2) continue;
       Problem probe = probe_of(problem);
       if (std::ranges::count(probes, probe) > 0) continue;
       probes.push_back(probe);

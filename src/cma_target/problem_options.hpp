@@ -17,14 +17,16 @@ struct ProblemOptions {
   /// The option to name in messages about `instances`.
   std::string instances_option = "--instances";
   std::string measure = "auc";
+  std::string optimum = "standard";
 };
 
 void fields(auto& wire, ProblemOptions& o) {
-  wire(o.functions, o.dimension, o.budget, o.instances, o.runs, o.instances_option, o.measure);
+  wire(o.functions, o.dimension, o.budget, o.instances, o.runs, o.instances_option, o.measure,
+       o.optimum);
 }
 
 /// Throws InputError, naming the option, its value and what is allowed. The problem is named after
-/// its functions, as in "f20" or "f1-5,8".
+/// its functions, by `bbob::short_name`.
 TuningProblem problem_from_options(const ProblemOptions& options);
 
 }  // namespace cmatune

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <functional>
 
 #include "base/text.hpp"
@@ -10,6 +11,7 @@
 #include "cma_target/problem_options.hpp"
 #include "cma_target/tables.hpp"
 #include "input/limits.hpp"
+#include "input/spelling.hpp"
 #include "problems/bbob/suite.hpp"
 #include "simd/scalar.hpp"
 
@@ -20,8 +22,18 @@ constexpr double kSmallestTargetOnGrid = 1e-300;
 constexpr double kLargestTarget = 1e300;
 
 std::vector<int> read_functions(const Field& field) {
+  for (const Field& item : field.items()) {
+    const auto is_letter = [](unsigned char letter) { return std::isalpha(letter) != 0; };
+    if (item.kind != Field::Kind::text || std::ranges::none_of(item.spelling, is_letter)) continue;
+    if (field.items().size() == 1 && bare_name(item.spelling) == bare_name(bbob::kMixtureKey))
+      return {bbob::kMixture};
+    field.refuse(fmt::format("whole numbers from 1 to {}, as in \"1,3,7-9\", or else \"{}\" alone",
+                             bbob::kFunctionCount, bbob::kMixtureKey));
+  }
   return field.whole_set(1, bbob::kFunctionCount, bbob::kFunctionCount);
 }
+
+bool read_moved(const Field& field) { return field.one_of({"standard", "anywhere"}) == 1; }
 
 std::vector<int> read_instances(const Field& field) {
   return field.whole_set(1, bbob::kLargestInstance, kMostCases);
@@ -95,17 +107,20 @@ std::vector<double> read_targets(const Field& field, std::optional<double> value
 std::optional<Problem> read_test(const Field& table, const Problem& problem) {
   const Field* functions = table.find("test_functions");
   const Field* instances = table.find("test_instances");
-  if (functions == nullptr && instances == nullptr) return {};
+  const Field* optimum = table.find("test_optimum");
+  if (functions == nullptr && instances == nullptr && optimum == nullptr) return {};
   Problem test = problem;
+  if (optimum != nullptr) test.bbob.moved = read_moved(*optimum);
   if (functions != nullptr) test.bbob.functions = read_functions(*functions);
   if (instances != nullptr) test.bbob.instances = read_instances(*instances);
-  const Field& field = instances != nullptr ? *instances : *functions;
+  const Field& field = instances ? *instances : functions ? *functions : *optimum;
   check_size(test, field);
   const auto function = std::ranges::find_first_of(test.bbob.functions, problem.bbob.functions);
   const auto instance = std::ranges::find_first_of(test.bbob.instances, problem.bbob.instances);
-  if (function != test.bbob.functions.end() && instance != test.bbob.instances.end()) {
-    field.refuse(fmt::format("cases that tuning never sees, and it sees instance {} of f{}",
-                             *instance, *function));
+  if (function != test.bbob.functions.end() && instance != test.bbob.instances.end() &&
+      test.bbob.moved == problem.bbob.moved) {
+    field.refuse(fmt::format("cases that tuning never sees, and it sees instance {} of {}",
+                             *instance, bbob::short_name({{*function}})));
   }
   return test;
 }
@@ -127,14 +142,14 @@ std::optional<Problem> read_objective_test(const Field& table, const Problem& pr
 
 void check_keys(const Field& table, bool is_users) {
   std::vector<std::string_view> keys{
-      "name",      "functions", "dimension", "budget",         "budget_per_dimension",
-      "instances", "runs",      "targets",   "test_functions", "test_instances",
-      "measure"};
+      "name",      "functions",   "dimension", "budget",         "budget_per_dimension",
+      "instances", "runs",        "targets",   "test_functions", "test_instances",
+      "measure",   "test_optimum"};
   keys.insert(keys.end(), objective_keys().begin(), objective_keys().end());
   table.allow_keys(keys);
-  constexpr std::string_view kBbobKeys[] = {"functions", "test_functions"};
+  constexpr std::string_view kBbobKeys[] = {"functions", "test_functions", "test_optimum"};
   for (const std::string_view key : is_users ? kBbobKeys : objective_keys()) {
-    if (const Field* field = table.find(key)) {
+    if (const Field* field = table.find(key); field != nullptr && key != "optimum") {
       field->fail(is_users ? "is for BBOB, and cannot stand beside command or library"
                            : "is for an objective of your own, and needs command or library");
     }
@@ -157,12 +172,13 @@ TuningProblem read_problem(const Field& table, const std::filesystem::path& fold
   if (!is_users) {
     problem.bbob.functions = read_functions(
         table.require("functions", "BBOB numbers, as in [20], or else command or library"));
+    if (const Field* field = table.find("optimum")) problem.bbob.moved = read_moved(*field);
   }
   problem.dimension = static_cast<int>(table.require("dimension", "the number of variables")
                                            .whole(is_users ? 1 : bbob::kSmallestDimension,
                                                   is_users ? kMostVariables : kLargestDimension));
   problem.budget = read_budget(table, problem.dimension);
-  problem.name = is_users ? "objective" : 'f' + describe_numbers(problem.bbob.functions);
+  problem.name = is_users ? "objective" : bbob::short_name(problem.bbob);
   if (const Field* field = table.find("name"))
     problem.name = field->line_of_text(kLongestProblemName);
   if (const Field* field = table.find("instances")) problem.bbob.instances = read_instances(*field);
@@ -194,6 +210,7 @@ TuningProblem problem_from_options(const ProblemOptions& options) {
                         option_field("instances", options.instances_option, options.instances),
                         option_field("runs", "--runs", options.runs),
                         option_field("measure", "--measure", options.measure),
+                        option_field("optimum", "--optimum", options.optimum),
                     }};
   return read_problem(table);
 }

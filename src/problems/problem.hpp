@@ -13,8 +13,9 @@ namespace cmatune {
 
 /// Every listed instance of every listed function.
 struct BbobSet {
-  std::vector<int> functions;
+  std::vector<int> functions;  ///< 1 to 24, or else `bbob::kMixture` alone.
   std::vector<int> instances{1, 2, 3, 4};
+  bool moved = false;  ///< Whether the optima lie anywhere in the box.
 
   bool operator==(const BbobSet&) const = default;
 };

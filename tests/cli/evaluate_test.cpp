@@ -57,6 +57,17 @@ TEST(Evaluate, AnswersALongInputInOrderAndToTheBit) {
   EXPECT_EQ(printed, PointEvaluator(problem, 0, active_isa())(points));
 }
 
+TEST(Evaluate, TakesMixturesAndMovedOptima) {
+  // IOHexperimenter's own test has this value.
+  EXPECT_NEAR(std::stod(run_script("echo 1 2 | evaluate --function ma-bbob --dimension 2").printed),
+              3.521076347, 1e-8);
+  const Problem moved{.dimension = 2, .bbob = {{24}, {1}, true}};
+  EXPECT_EQ(
+      std::stod(
+          run_script("echo 1 2 | evaluate --function 24 --dimension 2 --optimum anywhere").printed),
+      PointEvaluator(moved, 0, active_isa())(std::vector{1.0, 2.0})[0]);
+}
+
 TEST(Evaluate, AnswersEachLineWhileItsInputIsOpen) {
   // The second line arrives in two chunks, the last only after the first line's answer.
   const ScriptOutcome outcome = run_script(
@@ -116,6 +127,7 @@ TEST(Evaluate, RefusesAnEndlessLine) {
 
 TEST(Evaluate, RefusesOptionsOutOfRange) {
   for (const auto& [options, named] : {std::pair{"--function 25 --dimension 2", "--function"},
+                                       {"--function 1-2 --dimension 2", "--function"},
                                        {"--function 1 --dimension 1", "--dimension"},
                                        {"--function 1 --dimension 101", "--dimension"},
                                        {"--function 1 --dimension 2 --instance 0", "--instance"}}) {

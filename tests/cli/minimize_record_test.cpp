@@ -95,5 +95,18 @@ TEST_F(MinimizeRecord, DoesNotReuseFailuresUnderAnotherTimeout) {
   expect_refusal(kGoOn, "timeout changed since p.h5 was made");
 }
 
+class MinimizeBbob : public test::ProgramTest {};
+
+TEST_F(MinimizeBbob, ARecordDoesNotGoOnWithAnotherOptimum) {
+  const std::string problem =
+      "[[problem]]\nname = 'p'\nfunctions = 'ma-bbob'\ndimension = 2\nbudget = 50\n";
+  const std::string command = "cmatune minimize p.toml --output r.h5";
+  folder_.write("p.toml", problem);
+  const std::string answer = succeed(command);
+  EXPECT_EQ(succeed(command), answer);
+  folder_.write("p.toml", problem + "optimum = 'anywhere'");
+  expect_refusal(command, "the objective has changed");
+}
+
 }  // namespace
 }  // namespace cmatune::test

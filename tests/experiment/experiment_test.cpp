@@ -23,6 +23,30 @@ TEST(Experiment, FillsInTheDefaults) {
   EXPECT_EQ(experiment.text, kProblem);
 }
 
+TEST(Experiment, ReadsMixturesAndMovedOptima) {
+  const TuningProblem moved =
+      with_problem("optimum = 'Anywhere'\ntest_optimum = 'standard'").problems[0];
+  EXPECT_EQ(moved.name, "f20 anywhere");
+  EXPECT_TRUE(cma_problem(*moved.own).bbob.moved);
+  EXPECT_FALSE(cma_problem(*moved.held_out).bbob.moved);
+  const TuningProblem mixed =
+      from_text(
+          "[[problem]]\nfunctions = 'MA_BBOB'\ndimension = 3\nbudget = 9\ntest_functions = '1-24'")
+          .problems[0];
+  EXPECT_EQ(mixed.name, "ma-bbob");
+  EXPECT_EQ(mixed.own->objective_text, "MA-BBOB");
+  EXPECT_EQ(mixed.held_out->count(), 96);
+  expect_refused("optimum = 3", {"optimum", "standard, anywhere"});
+  expect_refused("test_optimum = 'standard'", {"test_optimum", "instance 1 of f20"});
+  expect_refused("test_functions = [1, 'ma-bbob']", {"test_functions", "\"ma-bbob\" alone"});
+  expect_refusal(
+      [] {
+        check_extension(with_problem("name = 'p'"),
+                        with_problem("name = 'p'\noptimum = 'anywhere'"));
+      },
+      {"optimum of problem \"p\" is anywhere"});
+}
+
 TEST(Experiment, ReadsEveryKey) {
   const Experiment experiment = from_text(R"(seed = 9223372036854775807
     [[problem]]

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <numeric>
 #include <sstream>
 
 #include "problems/bbob/instance.hpp"
+#include "problems/bbob/mixture.hpp"
 #include "problems/point_evaluator.hpp"
 #include "simd/scalar.hpp"
 #include "support/reference.hpp"
@@ -18,8 +20,8 @@ using Numbers = std::vector<double>;
 constexpr double kEndless = std::numeric_limits<double>::infinity();
 constexpr double kNotANumber = std::numeric_limits<double>::quiet_NaN();
 
-Problem single_case(bbob::Case which, int dimension) {
-  return {.dimension = dimension, .bbob = {{which.function}, {which.instance}}};
+Problem single_case(bbob::Case which, int dimension, bool moved = false) {
+  return {.dimension = dimension, .bbob = {{which.function}, {which.instance}, moved}};
 }
 
 Numbers values_at(bbob::Case which, int dimension, const Numbers& points, Isa isa = active_isa()) {
@@ -36,6 +38,13 @@ Numbers cloud(Random& random, const Numbers& centre, double reach, int count) {
   return points;
 }
 
+Numbers point_in(const test::Row& row) {
+  Numbers x(test::integer(row, "dimension"));
+  std::istringstream text(row.at("x"));
+  for (double& coordinate : x) text >> coordinate;
+  return x;
+}
+
 void expect_rows_met(const std::string& file_name, std::size_t row_count) {
   const std::vector<test::Row> rows = test::read_reference(file_name);
   ASSERT_EQ(rows.size(), row_count);
@@ -44,9 +53,7 @@ void expect_rows_met(const std::string& file_name, std::size_t row_count) {
     const int dimension = test::integer(row, "dimension");
     SCOPED_TRACE(testing::Message() << "f" << which.function << ", instance " << which.instance
                                     << ", dimension " << dimension);
-    Numbers x(dimension);
-    std::istringstream text(row.at("x"));
-    for (double& coordinate : x) text >> coordinate;
+    const Numbers x = point_in(row);
     const double f_opt = test::number(row, "f_opt");
     const double value = test::number(row, "value");
     EXPECT_NEAR(goal_of(single_case(which, dimension), 0).offset, f_opt, 1e-11);
@@ -73,6 +80,62 @@ TEST_P(EachFunction, HasItsMinimumAtTheOptimum) {
     for (const double reach : {1e-9, 1e-3, 5.0}) {
       const Numbers values = evaluate(cloud(random, instance.x_opt, reach, 20));
       for (const double value : values) EXPECT_GE(value, instance.f_opt - 1e-11) << dimension;
+    }
+  }
+}
+
+TEST_P(EachFunction, HasItsOnlyMinimumInTheBoxAtAMovedOptimum) {
+  Random random(Stream(GetParam()).child("moved"));
+  Numbers grid;
+  for (int i = 0; i < 101 * 101; ++i)
+    grid.insert(grid.end(), {0.1 * static_cast<int>(i / 101) - 5, 0.1 * (i % 101) - 5});
+  Numbers coordinates;
+  for (int number = 1; number <= 40; ++number) {
+    const int d = number <= 30 ? 2 : number == 40 ? 100 : number - 28;
+    const bbob::Case which{GetParam(), number};
+    const bbob::Instance instance = bbob::make_instance(which, d, true);
+    coordinates.insert(coordinates.end(), instance.x_opt.begin(), instance.x_opt.end());
+    PointEvaluator evaluate(single_case(which, d, true), 0, active_isa());
+    EXPECT_NEAR(evaluate(instance.x_opt)[0], instance.f_opt, 1e-11) << number;
+    for (const double value : evaluate(cloud(random, instance.x_opt, 1e-3, 20)))
+      EXPECT_GE(value, instance.f_opt - 1e-11) << number;
+    const Numbers points = d == 2 ? grid : cloud(random, Numbers(d), 5, 100);
+    const Numbers values = evaluate(points);
+    const auto lowest = std::ranges::min_element(values) - values.begin();
+    const auto is_near = [](double a, double b) { return std::abs(a - b) < 0.1; };
+    if (!std::equal(instance.x_opt.begin(), instance.x_opt.end(), &points[lowest * d], is_near)) {
+      EXPECT_GT(values[lowest], instance.f_opt + 1e-10) << number;
+    }
+  }
+  const auto beyond = [&](double size) {
+    return std::ranges::count_if(coordinates, [&](double x) { return std::abs(x) > size; }) /
+           static_cast<double>(coordinates.size());
+  };
+  EXPECT_EQ(beyond(5), 0);
+  EXPECT_NEAR(beyond(4), GetParam() == 5 ? 1 : 0.2, 0.1);
+}
+
+TEST(Bbob, AMovedOptimumShiftsTheLandscapeWithoutAPenaltyInTheBox) {
+  Random random(Stream(3));
+  for (const int function : {4, 7, 9, 16, 17, 19, 20, 23, 24}) {
+    const Numbers from = bbob::make_instance({function, 2}, 3).x_opt;
+    const Numbers to = bbob::make_instance({function, 2}, 3, true).x_opt;
+    PointEvaluator moved(single_case({function, 2}, 3, true), 0, active_isa());
+    for (int point = 0; point < 20; ++point) {
+      const Numbers x = cloud(random, Numbers(3), 5, 1);
+      Numbers y(3);
+      for (int i = 0; i < 3; ++i) {
+        // f20 and f24 turn their landscapes towards the centre.
+        const double turn = (function == 20 || function == 24) && from[i] * to[i] < 0 ? -1 : 1;
+        y[i] = from[i] + turn * (x[i] - to[i]);
+      }
+      double penalty = 0;
+      for (const double one : y) penalty += std::pow(std::max(0.0, std::abs(one) - 5), 2);
+      const std::map<int, double> weights{{4, 100}, {7, 1},  {16, 10.0 / 3},
+                                          {17, 10}, {23, 1}, {24, 1e4}};
+      const double expected = values_at({function, 2}, 3, y)[0] -
+                              (weights.contains(function) ? weights.at(function) * penalty : 0);
+      EXPECT_NEAR(moved(x)[0], expected, 1e-6 * std::abs(expected)) << function;
     }
   }
 }
@@ -150,7 +213,7 @@ void expect_lanes_independent(const Problem& problem, Isa isa, Random& random) {
       if (count > 0) objective->assign(lane, case_index);
       const Numbers points = cloud(random, cloud(random, Numbers(d), 5, 1), round * 0.2, count);
       for (int k = 0; k < count * d; ++k) x[k * lanes + lane] = points[k];
-      expected.push_back(PointEvaluator(problem, case_index, isa)(points));
+      expected.push_back(PointEvaluator(problem, case_index, Isa::portable)(points));
     }
     objective->evaluate({x, values, kPoints, needed});
     for (int lane = 0; lane < lanes; ++lane) {
@@ -169,6 +232,55 @@ TEST(Bbob, AValueDependsOnItsPointAndCaseAlone) {
     for (const int dimension : {2, 7}) {
       for (const std::vector<int>& functions : {every_function, {21, 3, 22}}) {
         expect_lanes_independent({.dimension = dimension, .bbob = {functions}}, isa, random);
+      }
+    }
+  }
+}
+
+TEST(MaBbob, EqualsIohExperimenter) {
+  const std::vector<test::Row> rows = test::read_reference("ma_bbob_values.csv");
+  ASSERT_EQ(rows.size(), 160);
+  for (const test::Row& row : rows) {
+    const bbob::Case which{bbob::kMixture, test::integer(row, "instance")};
+    const int dimension = test::integer(row, "dimension");
+    const double f_opt = test::number(row, "f_opt");
+    const double value = test::number(row, "value");
+    EXPECT_NEAR(bbob::optimal_value(which), f_opt, 1e-12 * f_opt);
+    EXPECT_NEAR(values_at(which, dimension, point_in(row))[0], value, 1e-7 * value)
+        << "instance " << which.instance << ", dimension " << dimension;
+  }
+}
+
+TEST(MaBbob, HasItsMinimumAtTheOptimumAndNoValueWhereACoordinateHasNone) {
+  Random random(Stream(4));
+  for (int number = 1; number <= 200; ++number) {
+    const int d = number % 50 == 0 ? 100 : 2 + number % 7;
+    const bbob::Case which{bbob::kMixture, number};
+    const bool moved = number % 2 == 0;
+    PointEvaluator evaluate(single_case(which, d, moved), 0, active_isa());
+    Numbers x = bbob::mixture_optimum(which, d, moved);
+    const double f_opt = bbob::optimal_value(which);
+    EXPECT_EQ(evaluate(x)[0], f_opt) << number;
+    for (const double value : evaluate(cloud(random, x, 5, 20))) EXPECT_GT(value, 1e-8) << number;
+    for (const double value : evaluate(cloud(random, x, 1e300, 5)))
+      EXPECT_GT(value, 1e-8) << number;
+    for (const double bad : {kNotANumber, kEndless, -kEndless}) {
+      x[number % d] = bad;
+      EXPECT_FALSE(std::isfinite(evaluate(x)[0])) << number;
+    }
+  }
+}
+
+TEST(MaBbob, AValueDependsOnNeitherItsNeighboursNorTheInstructionSet) {
+  Random random(Stream(5));
+  for (const Isa isa : supported_isas()) {
+    for (const int dimension : {2, 7}) {
+      // With few instances many lanes share a function.
+      for (const int count : {1, 3, 8, 100}) {
+        Problem problem{.dimension = dimension,
+                        .bbob = {{bbob::kMixture}, std::vector<int>(count)}};
+        std::iota(problem.bbob.instances.begin(), problem.bbob.instances.end(), 1);
+        expect_lanes_independent(problem, isa, random);
       }
     }
   }

@@ -22,6 +22,7 @@ struct Workspace {
         katsuura_power(10 / scalar::pow(d, 1.2)),
         x_opt(d),
         signs(d),
+        doubled(d),
         weights(d),
         first_map(d * d),
         second_map(d * d),
@@ -33,8 +34,10 @@ struct Workspace {
   Real needed{};  ///< How many points of the current chunk each lane needs.
   int most_points;
   double katsuura_power;
+  double plateau_slope = 1e-4;  ///< On f7's lowest step.
   RealArray x_opt;
-  RealArray signs;  ///< Of x_opt.
+  RealArray signs;    ///< Of x_opt.
+  RealArray doubled;  ///< 2·|x_opt|
   RealArray weights;
   RealArray first_map;
   RealArray second_map;

@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <numeric>
 
+#include "cma/limits.hpp"
 #include "problems/bbob/legacy_random.hpp"
+#include "problems/bbob/mixture.hpp"
 #include "simd/scalar.hpp"
 
 namespace cmatune::bbob {
@@ -68,21 +70,24 @@ Numbers corner(Numbers draws, double middle, double size) {
 }
 
 /// f9 and f19 are defined by z = scale·Q·x + ½, which is scale·Q·(x − x_opt) + 1.
-void place_rotated_rosenbrock(Instance& instance, std::int64_t seed, int d) {
+void place_rotated_rosenbrock(Instance& instance, std::int64_t seed, int d, bool moved) {
   const Numbers q = rotation(seed, d);
   const double scale = rosenbrock_scale(d);
   instance.first_map = times(scale, q);
+  if (moved) return;
   instance.x_opt.assign(d, 0);
   for (int i = 0; i < d * d; ++i) instance.x_opt[i % d] += q[i] / (2 * scale);
 }
 
 /// The peaks lie in [−reach, reach]^d. The first is the highest and has the condition `top_alpha`.
-void place_peaks(Instance& instance, std::int64_t seed, int d, int count, double reach,
+/// Only that one moves with the optimum, so that the box keeps all the others.
+void place_peaks(Instance& instance, std::int64_t seed, int d, bool moved, int count, double reach,
                  double top_alpha) {
   instance.first_map = rotation(seed, d);
   Numbers places = uniforms(seed, count * d);
   for (double& place : places) place = 2 * reach * place - reach;
-  for (int i = 0; i < d; ++i) instance.x_opt[i] = places[i] *= 0.8;
+  if (!moved) instance.x_opt = times(0.8, {places.begin(), places.begin() + d});
+  std::ranges::copy(instance.x_opt, places.begin());
 
   const Numbers alphas = progression(1000, count - 1);
   const std::vector<int> alpha_order = permutation(seed, count - 1);
@@ -101,7 +106,11 @@ void place_peaks(Instance& instance, std::int64_t seed, int d, int count, double
   }
 }
 
-Numbers optimum_of(int function, std::int64_t seed, int d) {
+Numbers optimum_of(Case which, int d, bool moved) {
+  const int function = which.function;
+  // A linear function has its minimum in a corner.
+  if (moved && function != 5) return moved_optimum(which, d);
+  const std::int64_t seed = seed_of(which);
   Numbers x = usual_optimum(function == 12 ? seed + kSeedOfR : seed, d);
   switch (function) {
     case 4:
@@ -143,17 +152,25 @@ Numbers weights_of(int function, int d) {
 
 double rosenbrock_scale(int dimension) { return std::max(1.0, std::sqrt(dimension) / 8); }
 
+std::vector<double> moved_optimum(Case which, int dimension) {
+  Random random(Stream(which.instance).child("optimum").child(which.function));
+  Numbers x(dimension);
+  for (double& coordinate : x) coordinate = kBound * (2 * random.uniform() - 1);
+  return x;
+}
+
 double optimal_value(Case which) {
+  if (which.function == kMixture) return least_value(mixture_terms(which.instance));
   const std::int64_t seed = seed_of(which);
   const double hundredths = 1e4 * normals(seed, 1)[0] / normals(seed + 1, 1)[0];
   return std::clamp(std::floor(hundredths + 0.5) / 100, -1000.0, 1000.0);
 }
 
-Instance make_instance(Case which, int dimension) {
+Instance make_instance(Case which, int dimension, bool moved) {
   const int d = dimension;
   const std::int64_t seed = seed_of(which);
   Instance instance{.f_opt = optimal_value(which),
-                    .x_opt = optimum_of(which.function, seed, d),
+                    .x_opt = optimum_of(which, d, moved),
                     .weights = weights_of(which.function, d)};
   const auto r = [&] { return rotation(seed + kSeedOfR, d); };
   const auto lambda_q = [&](double alpha) { return conditioned(alpha, rotation(seed, d), d); };
@@ -170,7 +187,7 @@ Instance make_instance(Case which, int dimension) {
       break;
     case 9:
     case 19:
-      place_rotated_rosenbrock(instance, seed, d);
+      place_rotated_rosenbrock(instance, seed, d, moved);
       break;
     case 10:
     case 11:
@@ -189,10 +206,10 @@ Instance make_instance(Case which, int dimension) {
       second = lambda_q(which.function == 17 ? 10 : 1000);
       break;
     case 21:
-      place_peaks(instance, seed, d, 101, 5, std::sqrt(1000.0));
+      place_peaks(instance, seed, d, moved, 101, 5, std::sqrt(1000.0));
       break;
     case 22:
-      place_peaks(instance, seed, d, 21, 4.9, 1000);
+      place_peaks(instance, seed, d, moved, 21, 4.9, 1000);
       break;
     case 23:
     case 24:

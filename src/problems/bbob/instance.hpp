@@ -29,7 +29,11 @@ struct Instance {
 /// f_opt, which is the same in every dimension.
 double optimal_value(Case which);
 
-Instance make_instance(Case which, int dimension);
+/// Of f1 to f24. `moved` is as in `BbobSet`.
+Instance make_instance(Case which, int dimension, bool moved = false);
+
+/// Uniform in the whole box.
+std::vector<double> moved_optimum(Case which, int dimension);
 
 /// The factor by which the three Rosenbrock functions stretch their argument.
 double rosenbrock_scale(int dimension);

@@ -126,6 +126,7 @@ HWY_INLINE void griewank_rosenbrock(Chunk<D> c) {
 template <class D>
 HWY_INLINE void schwefel(Chunk<D> c) {
   const Real* const signs = c.work.signs.data();
+  const Real* const doubled = c.work.doubled.data();
   const Real* const weights = c.work.weights.data();
   const double per_coordinate = 1.0 / c.d;
   c.finish([&](int k) {
@@ -133,7 +134,7 @@ HWY_INLINE void schwefel(Chunk<D> c) {
     Real waves = 0;
     Real penalty = 0;
     for (int i = 0; i < c.d; ++i) {
-      const Real offset = fma(signs[i] + signs[i], c.x[k + i], -bbob::kSchwefelOptimum);
+      const Real offset = fma(signs[i] + signs[i], c.x[k + i], -doubled[i]);
       const Real coupled = i == 0 ? offset : fma(0.25, previous, offset);
       const Real z = fma(weights[i], coupled, 100 * bbob::kSchwefelOptimum);
       const Real outside = max(0, abs(z) - 500);
@@ -200,7 +201,9 @@ HWY_INLINE void lunacek(Chunk<D> c) {
   const double s = 1 - 0.5 / (std::sqrt(c.d + 20.0) - 4.1);
   const double between_funnels = kMu0 + std::sqrt((kMu0 * kMu0 - 1) / s);
   const Real* const signs = c.work.signs.data();
-  c.for_each_coordinate([&](int k, int i) { c.z[k] = fma(signs[i] + signs[i], c.x[k], -kMu0); });
+  const Real* const doubled = c.work.doubled.data();
+  c.for_each_coordinate(
+      [&](int k, int i) { c.z[k] = fma(signs[i] + signs[i], c.x[k], -doubled[i]); });
   const Real* const unmapped = c.z;
   c.map(c.work.first_map);
   c.finish([&](int k) {

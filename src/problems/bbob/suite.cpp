@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "base/text.hpp"
+
 namespace cmatune::bbob {
 
 std::string_view function_name(int function) {
@@ -29,7 +31,12 @@ std::string_view function_name(int function) {
                                                                 "Gallagher 21 peaks",
                                                                 "Katsuura",
                                                                 "Lunacek bi-Rastrigin"};
-  return kNames.at(function - 1);
+  return function == kMixture ? "MA-BBOB" : kNames.at(function - 1);
+}
+
+std::string short_name(const BbobSet& set) {
+  return (is_mixture(set) ? std::string(kMixtureKey) : 'f' + describe_numbers(set.functions)) +
+         (set.moved ? " anywhere" : "");
 }
 
 Case case_of(const BbobSet& set, int case_index) {

@@ -65,7 +65,7 @@ HWY_INLINE void attractive_sector(Chunk<D> c) {
 template <class D>
 HWY_INLINE void step_ellipsoid(Chunk<D> c) {
   c.shift_and_map();
-  for (int p = 0; p < c.points; ++p) c.values[p] = 1e-4 * abs(c.z[p * c.d]);
+  for (int p = 0; p < c.points; ++p) c.values[p] = c.work.plateau_slope * abs(c.z[p * c.d]);
   for (int k = 0; k < c.size(); ++k) {
     const Real z = c.z[k];
     c.z[k] = select(abs(z) > 0.5, floor(z + 0.5), 0.1 * floor(fma(10, z, 0.5)));
