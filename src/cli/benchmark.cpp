@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
 #include <limits>
+#include <utility>
 
 #include "base/text.hpp"
 #include "benchmark/job/job.hpp"
@@ -24,11 +26,14 @@ namespace {
 
 /// Those that an experiment file takes the place of.
 std::vector<Option> bbob_options() {
-  return {{"--function", "LIST", "BBOB functions, as in 1-5,8; by default, all 24"},
+  Option optimum = optimum_option();
+  optimum.help += "; by default, " + std::exchange(optimum.default_value, "");
+  return {{"--function", "LIST", "BBOB functions, as in 1-5,8, or ma-bbob; by default, all 24"},
           {"--dimension", "LIST", "Numbers of variables, as in 2,5,10"},
           {"--budget-per-dimension", "B", "Evaluations per run, divided by the dimension"},
           {"--budget", "B", "Evaluations per run, in place of that"},
           {"--instances", "LIST", "Instances of each function; by default, 1-15"},
+          optimum,
           {"--runs", "N", "Runs per instance; by default, 1"},
           {"--seed", "S", "All runs follow from this; by default, 1"}};
 }
@@ -57,14 +62,18 @@ std::string bbob_experiment_text(const Arguments& arguments) {
                               .dimension = std::to_string(dimension),
                               .budget = budget_in(arguments, dimension),
                               .instances = arguments.optional_text("--instances").value_or("1-15"),
-                              .runs = arguments.optional_text("--runs").value_or("1")})
+                              .runs = arguments.optional_text("--runs").value_or("1"),
+                              .optimum = arguments.optional_text("--optimum").value_or("standard")})
             .own;
     const Problem& problem = cma_problem(*cases);
     text += fmt::format(
         "\n[[problem]]\nname = \"{0}-D\"\nfunctions = \"{1}\"\ndimension = {0}\nbudget = {2}\n"
         "instances = \"{3}\"\nruns = {4}\n",
-        dimension, describe_numbers(problem.bbob.functions), problem.budget,
-        describe_numbers(problem.bbob.instances), problem.runs);
+        dimension,
+        bbob::is_mixture(problem.bbob) ? std::string(bbob::kMixtureKey)
+                                       : describe_numbers(problem.bbob.functions),
+        problem.budget, describe_numbers(problem.bbob.instances), problem.runs);
+    if (problem.bbob.moved) text += "optimum = \"anywhere\"\n";
   }
   return text;
 }
@@ -79,22 +88,17 @@ Experiment benchmark_experiment(const Arguments& arguments) {
   return read_experiment(arguments.text("EXPERIMENT"));
 }
 
-/// From "auto", "tuned.toml" or "NAME=tuned.toml". A file's own name may hold "=" too.
 NamedSettings settings_named_by(const std::string& given, const Experiment& experiment) {
-  const std::size_t sign = identity_of(given) ? std::string::npos : given.find('=');
-  const std::string source = sign == std::string::npos ? given : given.substr(sign + 1);
-  std::string name = given.substr(0, sign);
+  const NamedValue source = named_value("--settings", given);
+  std::string name =
+      source.name ? *source.name : Field::of("--settings", given).line_of_text(PATH_MAX);
   for (const char* word : {"auto", "default"}) {
     if (same_word(given, word)) name = word;
   }
-  constexpr std::size_t kLongestName = 200;
-  if (source.empty()) {
-    Field::of("--settings", given).refuse("auto, default or a file, with NAME= in front or not");
-  }
-  return {Field::of("--settings", name).line_of_text(kLongestName),
-          [source, &experiment](const Problem& problem) {
-            return settings_to_run(Arguments({{"--settings", source}}), experiment, problem, {});
-          }};
+  return {
+      name, [source, &experiment](const Problem& problem) {
+        return settings_to_run(Arguments({{"--settings", source.value}}), experiment, problem, {});
+      }};
 }
 
 std::vector<BenchmarkEntry> entries_of(const Arguments& arguments, Experiment experiment) {

@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "base/units.hpp"
-#include "benchmark/job/stored_benchmark.hpp"
 #include "benchmark/summary/summary.hpp"
 #include "cli/analysis_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/summary.hpp"
+#include "minimize/report/record.hpp"
 
 namespace cmatune {
 namespace {
@@ -28,24 +28,35 @@ std::string state_text(const Results& results) {
                      results.running() ? "" : " The same tune command resumes it.");
 }
 
+void show_study(const Arguments& arguments) {
+  Results results(arguments.text("FILE"));
+  if (arguments.has("--json")) return fmt::print("{}", summary_json(results));
+  fmt::print("{}\n\n{}", state_text(results), summary_text(results));
+}
+
 void show_benchmark(const Arguments& arguments) {
-  const Benchmark benchmark = read_benchmark(arguments.text("FILE"));
+  const Benchmark benchmark = benchmark_of(arguments);
   const Runtimes runtimes = runtimes_to_compare(benchmark, arguments);
   if (arguments.has("--json")) return fmt::print("{}", benchmark_json(benchmark, runtimes));
   const SummaryDetail detail = arguments.has("--ert") ? SummaryDetail::erts : SummaryDetail::ecdfs;
   fmt::print("{}\n\n{}", benchmark_state(benchmark), benchmark_text(runtimes, detail));
 }
 
+void show_record(const Arguments& arguments) {
+  const Record record = read_record(arguments.text("FILE"));
+  fmt::print("{}", arguments.has("--json") ? summary_json(record) : summary_text(record));
+}
+
 ExitStatus run_show(const Arguments& arguments) {
-  if (holds_benchmark(arguments.text("FILE"))) {
-    show_benchmark(arguments);
-    return ExitStatus::done;
-  }
-  Results results(arguments.text("FILE"));
-  if (arguments.has("--json")) {
-    fmt::print("{}", summary_json(results));
-  } else {
-    fmt::print("{}\n\n{}", state_text(results), summary_text(results));
+  switch (kind_of_file(arguments)) {
+    case FileKind::study:
+      show_study(arguments);
+      break;
+    case FileKind::benchmark:
+      show_benchmark(arguments);
+      break;
+    case FileKind::record:
+      show_record(arguments);
   }
   return ExitStatus::done;
 }
@@ -56,9 +67,10 @@ Command show_command() {
   return {.name = "show",
           .summary = "Prints the progress and results of a job, also while it runs",
           .example = "cmatune show f20.h5 --json",
-          .options = {{"FILE", "", "What tune was given as --output", true},
-                      {"--json", "", "Print one JSON document, with every repetition"},
-                      {"--ert", "", "For a benchmark: also a table of ERTs for each function"}},
+          .options = {file_option(),
+                      {"--json", "", "Print one JSON document, with every repetition or function"},
+                      {"--ert", "", "For a benchmark: also a table of ERTs for each function"},
+                      compare_option()},
           .run = run_show};
 }
 

@@ -26,6 +26,10 @@ class IohInstances {
 void add_ioh_files(const OptimiserLog& log, const IohInstances& instances,
                    const std::filesystem::path& folder, std::vector<FolderFile>& files);
 
+/// IOHexperimenter names the suite only of problems that were taken from one. This finds it from
+/// the function's name.
+FunctionName known_ioh_function(FunctionName function, bool is_maximised);
+
 /// The runs of one JSON index, with the data files that it names. Throws InputError.
 OptimiserLog read_ioh_index(const std::filesystem::path& index);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "logs/data_file.hpp"
 #include "logs/ioh_format.hpp"
 
 namespace cmatune {
@@ -27,13 +28,8 @@ std::string index_text(const Json& index) {
 
 std::string ioh_rows(const LoggedRun& run) {
   std::string text = "evaluations raw_y\n";
-  for (std::size_t i = 0; i < run.errors.size(); ++i) {
-    text += fmt::format("{} {}\n", run.improved_at[i], value_text(run.errors[i]));
-  }
-  // IOHanalyzer takes the length of a run from its last row.
-  if (run.evaluations > run.improved_at.back()) {
-    text += fmt::format("{} {}\n", run.evaluations, value_text(run.errors.back()));
-  }
+  for (const auto& [evaluation, error] : rows_of(run))
+    text += fmt::format("{} {}\n", evaluation, value_text(error));
   return text;
 }
 

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace cmatune {
 
 std::string function_title(const FunctionName& function) {
+  if (function.name == kMixtureName && function.number == 0) return kMixtureSuite;
   if (function.suite == kUnknownSuite) return function.name;
   return 'f' + std::to_string(function.number) + ' ' + function.name;
 }
@@ -12,7 +15,7 @@ std::string function_title(const FunctionName& function) {
 void OptimiserLog::add(const FunctionName& function, int dimension, std::vector<LoggedRun> runs) {
   auto same = std::ranges::find_if(functions, [&](const LoggedFunction& other) {
     return other.function.number == function.number && other.dimension == dimension &&
-           other.function.suite == function.suite;
+           same_word(other.function.suite, function.suite);
   });
   if (same == functions.end()) same = functions.insert(same, {function, dimension});
   std::ranges::move(runs, std::back_inserter(same->runs));

@@ -8,7 +8,12 @@
 namespace cmatune {
 
 constexpr const char* kBbobSuite = "BBOB";
+constexpr const char* kMovedSuite = "BBOB-anywhere";
+constexpr const char* kMixtureSuite = "MA-BBOB";
 constexpr const char* kUnknownSuite = "unknown_suite";
+
+/// IOHexperimenter's name for MA-BBOB, which is its function 0.
+constexpr const char* kMixtureName = "ManyAffine";
 
 struct LoggedRun {
   int instance = 0;

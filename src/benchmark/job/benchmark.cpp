@@ -39,10 +39,6 @@ void check_size(const Experiment& experiment, std::int64_t settings) {
       runs, times, kMostBenchmarkRuns, kMostHittingTimes));
 }
 
-Settings parameters_of(const BenchmarkEntry& entry) {
-  return parse_settings(entry.parameters, entry.settings);
-}
-
 void require_same_cases(const TuningProblem& stored, const TuningProblem& wanted) {
   const std::vector<SharedCases> before = stored.case_sets();
   const std::vector<SharedCases> now = wanted.case_sets();
@@ -72,6 +68,19 @@ void require_same_problems(const Experiment& stored, const Experiment& wanted) {
 }
 
 }  // namespace
+
+Settings parameters_of(const BenchmarkEntry& entry) {
+  return parse_settings(entry.parameters, entry.settings);
+}
+
+std::size_t Benchmark::entry_index(std::string_view settings, std::string_view problem,
+                                   bool held_out) const {
+  const auto found = std::ranges::find_if(header.entries, [&](const BenchmarkEntry& entry) {
+    return entry.problem == problem && entry.settings == settings && entry.held_out == held_out;
+  });
+  if (found == header.entries.end()) throw std::out_of_range("the benchmark lacks an entry");
+  return found - header.entries.begin();
+}
 
 int Benchmark::set_of(const BenchmarkEntry& entry) const {
   return case_set_index(problem_index(experiment, {entry.problem}),

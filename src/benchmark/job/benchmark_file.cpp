@@ -1,7 +1,7 @@
 #include "benchmark/job/benchmark_file.hpp"
 
 #include "cma_target/cma_cases.hpp"
-#include "problems/bbob/suite.hpp"
+#include "replay/case_names.hpp"
 #include "storage/columns.hpp"
 #include "storage/tables.hpp"
 
@@ -87,7 +87,7 @@ void write_runs(const hdf5::Group& file, const BenchmarkEntry& entry, const Case
     rows.push_back({number, run});
     times.insert(times.end(), run.hitting_times.begin(), run.hitting_times.end());
     const int c = number % cases.count();
-    functions.push_back(problem.user ? 0 : bbob::case_of(problem.bbob, c).function);
+    functions.push_back(function_name_of(problem, c).number);
     instances.push_back(cases.instances[c]);
   }
   const hdf5::Group parent = group_in(group_in(file, root_of(entry)), group_name(entry.problem));

@@ -43,6 +43,24 @@ std::vector<Standing> standings(const ObservedRuns& a, const ObservedRuns& b, in
   return all;
 }
 
+/// In the last cell of each row, which is that of the target.
+void mark_best(std::span<ErtRow> rows, const FunctionRuns& function, int target,
+               std::size_t tests) {
+  const auto standing = [&](const ErtRow& row) {
+    const double ert = row.cells.back().ert;
+    return std::pair(ert, std::isinf(ert) ? median_final_error(function.runs[row.optimiser]) : 0);
+  };
+  ErtRow& best = *std::ranges::min_element(rows, {}, standing);
+  double p = 0;
+  for (ErtRow& row : rows) {
+    row.cells.back().is_best = standing(row) == standing(best);
+    if (&row == &best) continue;
+    p = std::max(
+        p, p_value_of_lead(function.runs[best.optimiser], function.runs[row.optimiser], target));
+  }
+  best.cells.back().p_value = std::min(1.0, p * tests);
+}
+
 }  // namespace
 
 double p_value_of_lead(const ObservedRuns& a, const ObservedRuns& b, int target) {
@@ -65,33 +83,25 @@ double p_value_of_lead(const ObservedRuns& a, const ObservedRuns& b, int target)
   return std::erfc(excess / std::sqrt(variance) / std::numbers::sqrt2);
 }
 
-std::vector<std::optional<ErtCell>> ert_column(const Runtimes& runtimes, const Section& section,
-                                               const FunctionRuns& function, int target) {
-  std::vector<std::optional<ErtCell>> cells(runtimes.optimisers.size());
-  std::vector<std::size_t> rivals;
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    const ObservedRuns& runs = function.runs[i];
-    if (runs.empty()) continue;
-    cells[i] = {expected_runtime(runs, target), runtime_dispersion(runs, target),
-                successes(runs, target)};
-    if (runtimes.optimisers[i].origin != Optimiser::Origin::reference) rivals.push_back(i);
+std::vector<ErtRow> ert_rows(const Runtimes& runtimes, const Section& section,
+                             const FunctionRuns& function) {
+  std::vector<ErtRow> rows;
+  std::size_t rivals = 0;  // The reference comes last.
+  for (std::size_t i = 0; i < runtimes.optimisers.size(); ++i) {
+    if (function.runs[i].empty()) continue;
+    rows.push_back({i});
+    rivals += runtimes.optimisers[i].origin == Optimiser::Origin::reference ? 0 : 1;
   }
-  if (rivals.size() < 2) return cells;
-  const auto standing = [&](std::size_t i) {
-    const double ert = expected_runtime(function.runs[i], target);
-    return std::pair(ert, std::isinf(ert) ? median_final_error(function.runs[i]) : 0);
-  };
-  const std::size_t best = std::ranges::min(rivals, {}, standing);
-  double p = 0;
-  for (const std::size_t i : rivals) {
-    if (i != best) p = std::max(p, p_value_of_lead(function.runs[best], function.runs[i], target));
+  for (const int target : table_targets(section)) {
+    for (auto& [optimiser, cells] : rows) {
+      const ObservedRuns& runs = function.runs[optimiser];
+      cells.push_back({expected_runtime(runs, target), runtime_dispersion(runs, target),
+                       successes(runs, target)});
+    }
+    if (rivals > 1)
+      mark_best(std::span(rows).first(rivals), function, target, section.functions.size());
   }
-  for (std::size_t i = 0; std::optional<ErtCell> & cell : cells) {
-    if (cell && std::ranges::count(rivals, i) > 0) cell->is_best = standing(i) == standing(best);
-    if (cell && i == best) cell->p_value = std::min(1.0, p * section.functions.size());
-    ++i;
-  }
-  return cells;
+  return rows;
 }
 
 std::vector<int> table_targets(const Section& section) {
@@ -140,7 +150,7 @@ std::string runtime_text(double evaluations) {
   if (evaluations < 9999.5 || std::isinf(evaluations)) return fmt::format("{:.0f}", evaluations);
   const std::string text = fmt::format("{:.2e}", evaluations);
   const std::size_t e = text.find('e');
-  return fmt::format("{}e{}", text.substr(0, e), std::stoi(text.substr(e + 1)));
+  return fmt::format("{:g}e{}", std::stod(text.substr(0, e)), std::stoi(text.substr(e + 1)));
 }
 
 std::string significance_mark(double p) {

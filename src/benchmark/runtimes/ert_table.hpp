@@ -22,9 +22,14 @@ struct ErtCell {
   double p_value = 1;
 };
 
-/// By optimiser; empty for one without runs.
-std::vector<std::optional<ErtCell>> ert_column(const Runtimes& runtimes, const Section& section,
-                                               const FunctionRuns& function, int target);
+struct ErtRow {
+  std::size_t optimiser = 0;
+  std::vector<ErtCell> cells;  ///< One for each of `table_targets`.
+};
+
+/// Of the optimisers that have runs on the function.
+std::vector<ErtRow> ert_rows(const Runtimes& runtimes, const Section& section,
+                             const FunctionRuns& function);
 
 /// Those that a table shows: COCO's 1e1, 1, 1e-1, 1e-2, 1e-3, 1e-5 and 1e-7, and 1e-8; or else as
 /// many, evenly spread.

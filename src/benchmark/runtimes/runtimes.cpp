@@ -31,10 +31,7 @@ Section section_of(const Problem& problem, const CaseSet& cases, bool held_out) 
       .first_target = has_usual_targets ? cases.targets - kCocoTargets : 0,
       .target_count = cases.targets};
   section.planned_functions = cases.count() / section.instances;
-  if (section.planned_functions > 1) {
-    section.objective = fmt::format("{} f{}", function_name_of(problem, 0).suite,
-                                    describe_numbers(problem.bbob.functions));
-  }
+  if (section.planned_functions > 1) section.objective = "BBOB " + bbob::short_name(problem.bbob);
   if (!problem.user) {
     section.target_values = problem.targets;
   } else if (const std::vector<double> all = cases.target_values(); !all.empty()) {

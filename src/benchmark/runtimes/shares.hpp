@@ -26,6 +26,9 @@ std::vector<double> target_shares(const Section& section, const FunctionGroup& g
                                   std::size_t optimiser, std::span<const double> budgets,
                                   Restarts restarts);
 
+/// The range of COCO's figures, per dimension.
+constexpr double kEcdfDecades[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
+
 /// Per dimension: 10, 25, 50, 100, 250, 500, each further power of ten, and the section's own.
 std::vector<double> round_budgets(const Section& section);
 

@@ -24,7 +24,6 @@ Json shares_json(const Section& section, const FunctionGroup& group, std::size_t
 void add_pooled(Json& object, const Section& section, const FunctionGroup& group,
                 std::size_t optimiser) {
   if (!group.is_covered_by(optimiser)) return;
-  constexpr double kDecades[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
   const PooledScores scores = pooled_scores(section, group, optimiser);
   object.update(
       {{"auc", scores.auc},
@@ -33,7 +32,7 @@ void add_pooled(Json& object, const Section& section, const FunctionGroup& group
        {"final", scores.final},
        {"solved", scores.solved},
        {"share", shares_json(section, group, optimiser, round_budgets(section), Restarts::none)},
-       {"ecdf", shares_json(section, group, optimiser, kDecades, Restarts::simulated)}});
+       {"ecdf", shares_json(section, group, optimiser, kEcdfDecades, Restarts::simulated)}});
 }
 
 Json function_json(const Section& section, const FunctionRuns& function, std::size_t optimiser) {
@@ -53,19 +52,16 @@ Json function_json(const Section& section, const FunctionRuns& function, std::si
 /// By optimiser.
 std::vector<Json> functions_json(const Runtimes& runtimes, const Section& section) {
   std::vector<Json> all(runtimes.optimisers.size(), Json::array());
+  const std::vector<int> targets = table_targets(section);
   for (const FunctionRuns& function : section.functions) {
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      if (!function.runs[i].empty()) all[i].push_back(function_json(section, function, i));
-    }
-    for (const int target : table_targets(section)) {
-      for (std::size_t i = 0; const auto& cell : ert_column(runtimes, section, function, target)) {
-        Json& functions = all[i++];
-        if (!cell) continue;
-        functions.back()["table"].push_back({{"target_index", target - section.first_target},
-                                             {"ert", cell->ert},
-                                             {"dispersion", cell->dispersion},
-                                             {"best", cell->is_best},
-                                             {"p_value", cell->p_value}});
+    for (const auto& [optimiser, cells] : ert_rows(runtimes, section, function)) {
+      Json& object = all[optimiser].emplace_back(function_json(section, function, optimiser));
+      for (std::size_t i = 0; i < cells.size(); ++i) {
+        object["table"].push_back({{"target_index", targets[i] - section.first_target},
+                                   {"ert", cells[i].ert},
+                                   {"dispersion", cells[i].dispersion},
+                                   {"best", cells[i].is_best},
+                                   {"p_value", cells[i].p_value}});
       }
     }
   }
@@ -82,9 +78,6 @@ Json targets_json(const Section& section) {
 
 std::string benchmark_json(const Benchmark& benchmark, const Runtimes& runtimes) {
   constexpr const char* kOrigins[] = {"benchmark", "log", "reference"};
-  std::map<std::tuple<std::string, std::string, bool>, std::string> parameters;
-  for (const BenchmarkEntry& entry : benchmark.header.entries)
-    parameters[{entry.settings, entry.problem, entry.held_out}] = entry.parameters;
   Json results = Json::array();
   for (const Section& section : runtimes.sections) {
     const std::vector<Json> functions = functions_json(runtimes, section);
@@ -98,8 +91,10 @@ std::string benchmark_json(const Benchmark& benchmark, const Runtimes& runtimes)
                   {"dimension", section.dimension},
                   {"budget", section.budget}};
       add_pooled(result, section, all_functions(section), i);
-      if (origin == Optimiser::Origin::benchmark)
-        result["parameters"] = parameters[{name, section.problem, section.held_out}];
+      if (origin == Optimiser::Origin::benchmark) {
+        const std::size_t entry = benchmark.entry_index(name, section.problem, section.held_out);
+        result["parameters"] = benchmark.header.entries[entry].parameters;
+      }
       result["targets"] = targets_json(section);
       result["groups"] = Json::array();
       for (const FunctionGroup& group : bbob_groups(section))

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -39,7 +40,8 @@ std::string aligned(const std::vector<TextRow>& rows) {
 
 TextRow budget_row(std::string title, std::span<const double> budgets) {
   TextRow row{std::move(title)};
-  for (const double budget : budgets) row.push_back(fmt::format("{:g}", budget));
+  for (const double budget : budgets)
+    row.push_back(budget < 1e5 ? fmt::format("{:g}", budget) : runtime_text(budget));
   return row;
 }
 
@@ -68,7 +70,7 @@ std::string share_table(const Runtimes& runtimes, const Section& section) {
 }
 
 std::string ecdf_table(const Runtimes& runtimes, const Section& section) {
-  const std::vector<double> budgets{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
+  const std::span<const double> budgets = kEcdfDecades;
   std::vector<TextRow> rows{{"ECDF, with simulated restarts"},
                             budget_row("evaluations/d", budgets)};
   std::vector<FunctionGroup> groups = bbob_groups(section);
@@ -97,19 +99,12 @@ std::string ert_table(const Runtimes& runtimes, const Section& section) {
   rows[1].emplace_back("solved");
   for (const FunctionRuns& function : section.functions) {
     rows.push_back({function_title(function.function)});
-    std::vector<std::vector<std::optional<ErtCell>>> columns;
-    columns.reserve(targets.size());
-    for (const int target : targets)
-      columns.push_back(ert_column(runtimes, section, function, target));
-    for (std::size_t i = 0; i < runtimes.optimisers.size(); ++i) {
-      const auto& [name, origin] = runtimes.optimisers[i];
-      if (function.runs[i].empty()) continue;
+    for (const auto& [optimiser, cells] : ert_rows(runtimes, section, function)) {
+      const auto& [name, origin] = runtimes.optimisers[optimiser];
       TextRow& row = rows.emplace_back(TextRow{"  " + name});
-      for (const auto& column : columns)
-        row.push_back(ert_cell_text(column[i].value_or(ErtCell{}), origin));
+      for (const ErtCell& cell : cells) row.push_back(ert_cell_text(cell, origin));
       if (origin == Optimiser::Origin::reference) continue;
-      row.push_back(fmt::format("{}/{}", columns.back()[i].value_or(ErtCell{}).successes,
-                                function.runs[i].size()));
+      row.push_back(fmt::format("{}/{}", cells.back().successes, function.runs[optimiser].size()));
     }
   }
   return aligned(rows);
@@ -139,6 +134,22 @@ std::string section_text(const Section& section) {
   return text + fmt::format("; {} of the functions so far", section.functions.size());
 }
 
+std::vector<std::string> remarks_on_logs(const Runtimes& runtimes) {
+  std::vector<std::string> remarks;
+  for (std::size_t i = 0; i < runtimes.optimisers.size(); ++i) {
+    std::vector<std::string> titles;
+    for (const Section& section : runtimes.sections) {
+      if (!section.functions.empty() && !all_functions(section).is_covered_by(i))
+        titles.push_back(section.title());
+    }
+    if (titles.empty() || runtimes.optimisers[i].origin != Optimiser::Origin::log) continue;
+    remarks.push_back(fmt::format(
+        "The log of {} lacks functions of {}, and is left out wherever those are pooled.",
+        runtimes.optimisers[i].name, fmt::join(titles, "; ")));
+  }
+  return remarks;
+}
+
 std::string benchmark_text(const Runtimes& runtimes, SummaryDetail detail) {
   std::string text = "The share of targets reached within each budget:\n";
   for (const Section& section : runtimes.sections) {
@@ -148,6 +159,7 @@ std::string benchmark_text(const Runtimes& runtimes, SummaryDetail detail) {
     if (detail >= SummaryDetail::ecdfs) text += '\n' + ecdf_table(runtimes, section);
     if (detail >= SummaryDetail::erts) text += '\n' + ert_table(runtimes, section);
   }
+  for (const std::string& remark : remarks_on_logs(runtimes)) text += '\n' + remark + '\n';
   return text;
 }
 
