@@ -11,7 +11,18 @@ packages=(
   libboost-dev libboost-mpi-dev libcli11-dev libdeflate-dev libeigen3-dev libfmt-dev libhdf5-dev
   libhwy-dev libopenmpi-dev libtomlplusplus-dev nlohmann-json3-dev openmpi-bin
 )
-test_packages=(dpkg-dev file hdf5-tools libbenchmark-dev libgmock-dev libgtest-dev python3-h5py strace)
+test_packages=(
+  dpkg-dev file fonts-liberation hdf5-tools libbenchmark-dev libgmock-dev libgtest-dev librsvg2-bin
+  poppler-utils python3-h5py python3-pandas strace
+)
+# Reports are tested in any Chromium that there is. Ubuntu's has another name than Debian's.
+if ! command -v chromium chromium-browser google-chrome >/dev/null; then
+  if grep -qsx ID=ubuntu /etc/os-release; then
+    test_packages+=(chromium-browser)
+  else
+    test_packages+=(chromium)
+  fi
+fi
 
 for argument in "$@"; do
   case $argument in

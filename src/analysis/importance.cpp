@@ -9,7 +9,6 @@
 namespace cmatune {
 namespace {
 
-constexpr std::int64_t kMostModelRows = 15'000;
 constexpr std::size_t kFewestModelRows = 50;
 
 struct Examples {
@@ -70,52 +69,63 @@ std::vector<ParameterShare> sobol_indices(const Forest& forest, Features& featur
 
 }  // namespace
 
-std::optional<Importance> importance_of(const Space& space, std::span<const Row> rows) {
+std::optional<Importance> importance_of(const Space& space, std::span<const Row> rows,
+                                        double usual_runs) {
   constexpr double kHeldBack = 0.1;
   const Coordinates coordinates(space);
   Features features(coordinates);
   Random random(Stream(0).child("importance"));
   Examples training;
   Examples checking;
+  std::vector<double> sound_scores;
   for (const Row& row : rows) {
     const auto point = coordinates.point_of(row.candidate.configuration);
     if (!point) continue;
-    Examples& examples = random.uniform() < kHeldBack ? checking : training;
+    const bool is_sound = 2 * row.candidate.runs.count >= usual_runs;
+    if (is_sound) sound_scores.push_back(row.score.value);
+    Examples& examples = is_sound && random.uniform() < kHeldBack ? checking : training;
     for (int i = 0; i < features.size(); ++i) {
       examples.points.push_back(features.code_at(i, (*point)[i]));
     }
     examples.scores.push_back(row.score.value);
   }
   if (training.scores.size() < kFewestModelRows || checking.scores.empty()) return {};
-  if (std::ranges::min(training.scores) == std::ranges::max(training.scores)) return {};
+  if (std::ranges::min(sound_scores) == std::ranges::max(sound_scores)) return {};
 
   Forest forest;
   forest.fit(features, training.points, training.scores, random, model_kernels());
   const double error =
       mean_square_difference(checking.scores, predictions(forest, features, checking.points));
   Importance importance{sobol_indices(forest, features, random), std::ssize(training.scores),
-                        1 - error / variance_of(training.scores)};
+                        1 - error / variance_of(sound_scores)};
   if (importance.shares.empty()) return {};
   return importance;
 }
 
-std::optional<Importance> importance_of(StoredStudy& study, Summaries summaries) {
+// The forest takes no weights, so a row is drawn with a chance in proportion to its runs.
+std::optional<Importance> importance_of(StoredStudy& study, Summaries summaries,
+                                        std::int64_t most_rows) {
   std::ranges::stable_sort(summaries, {}, [](const Summary* one) { return one->id.number; });
-  std::int64_t available = 0;
+  double usual_runs = 1;
+  for (const Summary* summary : summaries) {
+    if (summary->candidates > 0)
+      usual_runs = std::max(usual_runs, 1.0 * summary->inner_runs / summary->candidates);
+  }
+  double available = 0;
   std::size_t used = 0;
   while (used < summaries.size() &&
-         (available < kMostModelRows ||
-          summaries[used]->id.number == summaries[used - 1]->id.number)) {
-    available += summaries[used++]->candidates;
+         (available < most_rows || summaries[used]->id.number == summaries[used - 1]->id.number)) {
+    available += summaries[used++]->inner_runs / usual_runs;
   }
+  const double share = most_rows / std::max<double>(available, most_rows);
   Random random(Stream(0).child("sample"));
   std::vector<Row> rows;
   for (const Summary* summary : std::span(summaries).first(used)) {
     for (const Row& row : study.read(*summary).rows) {
-      if (random.uniform() * available < kMostModelRows) rows.push_back(row);
+      if (random.uniform() * usual_runs < share * row.candidate.runs.count) rows.push_back(row);
     }
   }
-  return importance_of(study.experiment().space, rows);
+  return importance_of(study.experiment().space, rows, usual_runs);
 }
 
 }  // namespace cmatune

@@ -25,10 +25,15 @@ struct Importance {
 };
 
 /// From a random forest. Empty if there are too few rows in the space, or their scores are all
-/// equal.
-std::optional<Importance> importance_of(const Space& space, std::span<const Row> rows);
+/// equal. Rows with far fewer than `usual_runs` are too noisy to judge the model by.
+std::optional<Importance> importance_of(const Space& space, std::span<const Row> rows,
+                                        double usual_runs = 0);
 
-/// From the first repetitions of each tuner, as many as the model needs.
-std::optional<Importance> importance_of(StoredStudy& study, Summaries summaries);
+constexpr std::int64_t kMostModelRows = 15'000;
+
+/// From the first repetitions of each tuner, as many as give about `most_rows`. Candidates weigh by
+/// their runs.
+std::optional<Importance> importance_of(StoredStudy& study, Summaries summaries,
+                                        std::int64_t most_rows = kMostModelRows);
 
 }  // namespace cmatune

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace cmatune {
 namespace {
@@ -38,15 +39,18 @@ void spread_over_parts(std::span<const Row> rows, std::int64_t total, int parts,
 
 }  // namespace
 
-std::vector<double> best_observed(std::span<const Row> rows, std::int64_t total, int points) {
+std::vector<double> best_observed(std::span<const Row> rows, int full_runs, std::int64_t total,
+                                  int points) {
   std::vector<double> curve(points, kNoValue);
   double best = kNoValue;
   std::int64_t spent = 0;
   int point = 0;
+  RunMean pooled;
   for (const Row& row : rows) {
     spent += row.candidate.runs.count;
     while (point < points && (point + 1) * total < spent * points) curve[point++] = best;
-    best = std::fmax(best, row.score.value);
+    pooled.add(row.score.value, row.candidate.runs.count);
+    if (pooled.runs >= full_runs) best = std::fmax(best, std::exchange(pooled, {}).mean());
   }
   if (point < points) curve[point] = best;
   return curve;
@@ -64,12 +68,14 @@ std::vector<double> mean_observed(std::span<const Row> rows, std::int64_t total,
 
 Occupancy occupancy(std::span<const Row> rows, const Space& space, const Axis& axis, int periods) {
   constexpr int kMostBands = 10;
-  const bool per_level = axis.levels() > 0 && axis.levels() <= kMostBands;
+  const Parameter& parameter = *axis.domain().parameter;
+  // Categories have no neighbours to share a band with.
+  const bool are_categories = parameter.kind == ParameterKind::choice && !parameter.ordered;
+  const bool per_level = axis.levels() > 0 && (axis.levels() <= kMostBands || are_categories);
   Occupancy result{per_level ? axis.levels() : kMostBands, per_level};
   result.shares.assign(periods, std::vector<double>(result.bands));
   std::int64_t total = 0;
   for (const Row& row : rows) total += row.candidate.runs.count;
-  const Parameter& parameter = *axis.domain().parameter;
   spread_over_parts(rows, total, periods, [&](const Row& row, std::int64_t period, double runs) {
     const Configuration& configuration = row.candidate.configuration;
     const Value value = parameter.get(configuration);

@@ -12,8 +12,10 @@
 namespace cmatune {
 
 /// The best observed score after each of `points` equal parts of `total` inner runs. NaN before the
-/// first row, and after the last.
-std::vector<double> best_observed(std::span<const Row> rows, std::int64_t total, int points);
+/// first row, and after the last. Consecutive rows are pooled until they have `full_runs`, so that
+/// luck plays the same part for every tuner.
+std::vector<double> best_observed(std::span<const Row> rows, int full_runs, std::int64_t total,
+                                  int points);
 
 /// The mean score of the runs within each of those parts, which no selection flatters; NaN if none.
 std::vector<double> mean_observed(std::span<const Row> rows, std::int64_t total, int points);

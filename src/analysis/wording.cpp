@@ -25,6 +25,10 @@ PrintedGain printed_gain(std::span<const double> tuned, std::span<const double> 
           {gain, std::min(exact.low, gain), std::max(exact.high, gain)}};
 }
 
+std::string interval_text(const Interval& gain) {
+  return std::isnan(gain.low) ? "" : fmt::format("{:+.4f} to {:+.4f}", gain.low, gain.high);
+}
+
 std::vector<std::string> remarks_on(const Evidence& evidence, const Target& target,
                                     const CaseSet& cases) {
   if (evidence.own.tuned.empty()) return {};
@@ -67,7 +71,8 @@ std::vector<const Parameter*> parameters_to_show(const Space& space,
 
 std::string short_value(const Parameter& parameter, Value value, int digits) {
   if (value && parameter.kind == ParameterKind::real) return fmt::format("{:.{}g}", *value, digits);
-  return format_value(parameter, value);
+  const std::string text = format_value(parameter, value);
+  return text.empty() ? R"("")" : text;
 }
 
 std::string cost_text(std::span<const double> costs) { return fmt::format("{:.7g}", mean(costs)); }

@@ -27,6 +27,9 @@ struct PrintedGain {
 
 PrintedGain printed_gain(std::span<const double> tuned, std::span<const double> rival);
 
+/// As in "+0.0100 to +0.0300"; empty if it has no ends.
+std::string interval_text(const Interval& gain);
+
 /// Why no gain is stated from flattered evidence.
 constexpr std::string_view kUnconfirmed =
     "The best of several validations is partly luck, and no fresh runs have confirmed it.";

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <utility>
 
@@ -23,20 +24,27 @@ std::string difference_text(double printed, const Interval& interval) {
 
 std::string ablation_text(const Ablation& ablation, std::string_view measure) {
   if (ablation.steps.empty()) return "  The tuned settings are the default ones.\n";
+  std::size_t names = 17;
+  std::size_t values = 10;
+  for (const AblationStep& step : ablation.steps) {
+    names = std::max(names, step.parameter->name.size());
+    values = std::max(values, short_value(*step.parameter, step.value).size());
+  }
   const auto score_text = [](const Interval& score) {
     return fmt::format("{:.4f} ± {:.4f}", as_printed(score.mean), score.high - score.mean);
   };
   std::string text = fmt::format(
       "  From the default to the tuned settings, the best change first ({} fresh runs each)\n"
-      "    {:<17} {:<10}  {:<15}  {:<18}  {}\n    {:<28}  {}\n",
-      ablation.runs, "parameter", "value", measure, "gain of this step", "loss if undone alone",
-      "(default settings)", score_text(ablation.default_score));
+      "    {:<{}} {:<{}}  {:<15}  {:<18}  {}\n    {:<{}}  {}\n",
+      ablation.runs, "parameter", names, "value", values, measure, "gain of this step",
+      "loss if undone alone", "(default settings)", names + 1 + values,
+      score_text(ablation.default_score));
   double before = ablation.default_score.mean;
   for (const AblationStep& step : ablation.steps) {
     const double gain = printed_difference(step.score.mean, std::exchange(before, step.score.mean));
     text +=
-        fmt::format("    {:<17} {:<10}  {}  {}  {}", step.parameter->name,
-                    short_value(*step.parameter, step.value), score_text(step.score),
+        fmt::format("    {:<{}} {:<{}}  {}  {}  {}", step.parameter->name, names,
+                    short_value(*step.parameter, step.value), values, score_text(step.score),
                     difference_text(gain, step.gain), difference_text(step.loss.mean, step.loss));
     text.erase(text.find_last_not_of(' ') + 1) += '\n';
   }
@@ -46,13 +54,17 @@ std::string ablation_text(const Ablation& ablation, std::string_view measure) {
 std::string importance_text(const std::optional<Importance>& importance, std::string_view measure) {
   if (!importance)
     return "  Too few candidates, or too alike, to tell what matters in the space.\n";
+  std::size_t names = 17;
+  for (const ParameterShare& share : importance->shares)
+    names = std::max(names, share.parameter->name.size());
   std::string text = fmt::format(
       "  Share of the {}'s variance over the space (a model of {} candidates, R² {:.2f})\n"
-      "    {:<17} {:>6}  {}\n",
-      measure, importance->candidates, importance->fit, "parameter", "alone", "with interactions");
+      "    {:<{}} {:>6}  {}\n",
+      measure, importance->candidates, importance->fit, "parameter", names, "alone",
+      "with interactions");
   for (const auto& [parameter, alone, total] : importance->shares) {
-    text +=
-        fmt::format("    {:<17} {:>5.1f}%  {:>5.1f}%\n", parameter->name, 100 * alone, 100 * total);
+    text += fmt::format("    {:<{}} {:>5.1f}%  {:>5.1f}%\n", parameter->name, names, 100 * alone,
+                        100 * total);
   }
   return text;
 }
@@ -81,17 +93,18 @@ ExitStatus run_explain(const Arguments& arguments, Pool& pool) {
     const std::optional<Importance> importance = importance_of(study, summaries);
     text += fmt::format(": settings tuned {}by {}\n", best->complete ? "" : "so far ",
                         origin_text(experiment, *best));
+    const std::string measure = experiment.target->measure_of(*entry->own).name;
     const std::int64_t runs = ablation_runs(experiment, *best, scores);
     if (may_run(arguments, *entry)) {
       announce_long_work(*best, runs, pool.workers());
-      text += ablation_text(ablate(study, *best, scores, pool), experiment.target->measure().name);
+      text += ablation_text(ablate(study, *best, scores, pool), measure);
     } else {
       text += fmt::format(
           "  The path from the default to the tuned settings needs --run-objective: it takes up\n"
           "  to {} runs of the code that the file names, or about {} on one core.\n",
           runs, duration_text(expected_core_seconds(*best, runs)));
     }
-    fmt::print("{}\n{}", text, importance_text(importance, experiment.target->measure().name));
+    fmt::print("{}\n{}", text, importance_text(importance, measure));
     std::fflush(stdout);
   }
   return ExitStatus::done;

@@ -23,7 +23,12 @@ std::vector<double> comparable(std::vector<double> curve) {
 
 TEST(Progress, IsTheRunningMaximumAndEndsWithTheRows) {
   const std::vector<Row> rows{row_of(4, 10, 0.5), row_of(6, 10, 0.25), row_of(8, 10, 0.75)};
-  EXPECT_EQ(comparable(best_observed(rows, 50, 5)), (std::vector<double>{0.5, 0.5, 0.75, -1, -1}));
+  EXPECT_EQ(comparable(best_observed(rows, 10, 50, 5)), (std::vector<double>{0.5, 0.5, 0.75, -1, -1}));
+}
+
+TEST(Progress, PoolsCandidatesWithFewRuns) {
+  const std::vector<Row> rows{row_of(4, 2, 1), row_of(6, 6, 0), row_of(8, 4, 1), row_of(4, 4, 0)};
+  EXPECT_EQ(comparable(best_observed(rows, 8, 16, 4)), (std::vector<double>{-1, 0.25, 0.25, 0.5}));
 }
 
 TEST(Progress, WeighsTheMeanByRuns) {

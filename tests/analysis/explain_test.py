@@ -49,6 +49,19 @@ class Explain(ProgramTest):
         self.assertIn("repetition 2\n", text)
         self.assertIn("(12 fresh runs each)", text)
 
+    def test_candidates_with_few_runs_do_not_spoil_the_model(self):
+        self.tune(
+            "race",
+            "[[problem]]\nfunctions = [20]\ndimension = 2\nbudget = 1000\n[tuning]\n"
+            "tuners = ['random', 'race']\nevaluations = 300\nvalidations = 1\n",
+        )
+        words = ["explain", "race.h5", "--scores", 2]
+        both, alone = (
+            float(re.search(r"R² (\S+)\)", self.succeed(*words, *more))[1])
+            for more in ([], ["--tuner", "random"])
+        )
+        self.assertGreater(both, max(alone - 0.25, 0.5))
+
     def test_is_the_same_on_any_number_of_threads(self):
         texts = [self.succeed("explain", "study.h5", "--threads", n) for n in (1, 3)]
         self.assertEqual(*texts)

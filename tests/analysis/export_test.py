@@ -9,6 +9,7 @@ import unittest
 
 import h5py
 import numpy as np
+import pandas as pd
 from program import FORMULA, HOSTILE, STUDY, ProgramTest, best_of
 
 TARGETS = 10 ** np.linspace(8, -8, 81)
@@ -57,6 +58,32 @@ class Export(ProgramTest):
             self.assertEqual([float(row[column]) for row in rows], list(stored[name]))
         weights = stored["weights"].asstr()[:]
         self.assertEqual([row["weights"] for row in rows], list(weights))
+
+    def assert_numeric_but_for(self, text, words):
+        frame = pd.read_csv(io.StringIO(text))
+        self.assertEqual(set(frame.select_dtypes(exclude=["number", "bool"])), words)
+        return frame
+
+    def test_pandas_loads_numbers_as_numbers(self):
+        # These defaults are no numbers, since they depend on the population.
+        space = "[space]\n" + "".join(f"{name} = 'default'\n" for name in ("c1", "cmu"))
+        results = self.tune("rates", STUDY + space)
+        best = results[0]["best"]
+        words = {key for key, value in best.items() if isinstance(value, str)}
+        words -= {"c1", "cmu", "damping"}
+        text = self.export("csv", file="rates.h5")
+        frame = self.assert_numeric_but_for(text, words | {"problem", "tuner"})
+        self.assertTrue(frame["c1"].isna().all())
+        self.assert_numeric_but_for(self.export("trace", "--problem", FORMULA), set())
+
+    def test_pandas_loads_a_runners_numbers_and_its_words_stay_text(self):
+        self.tune_runner()
+        text = self.export("csv", file="runner.h5")
+        frame = self.assert_numeric_but_for(text, {"problem", "tuner", "strategy"})
+        self.assertEqual(
+            list(frame["share"].notna()), list(frame["strategy"] == "rand")
+        )
+        self.assertIn("'=1+1", set(frame["strategy"]))
 
     def test_score_reads_the_csv(self):
         self.succeed("export", "study.h5", "--format", "CSV", "--output", "all.csv")

@@ -54,6 +54,40 @@ while read -r x y; do printf '%.0f\\n' "${x}e6"; done
 """
 
 
+# As long as names may be, and alike but for their ends.
+LONG_NAMES = [f"{'Wing flutter at cruising speed, ' * 3}no {end}" for end in "AB"]
+
+RUNNER = """
+[[problem]]
+name = "de"
+runner = ["bash", "runner.sh"]
+instances = "1-2"
+test_instances = [3]
+
+[space]
+the_rate_at_which_a_member_of_the_population_mutates = { min = 1, max = 90, integer = true }
+strategy = ["rand", "current-to-pbest/1/bin with <an> archive & no more", "", "=1+1"]
+share = { min = 0, max = 1, when = { strategy = "rand" } }
+spread = { min = 1e-9, max = 1e9, log = true, optional = true }
+
+[tuning]
+tuners = ["cmawm", "race"]
+evaluations = 40
+validations = 3
+"""
+
+
+def many_problems(count):
+    return (
+        "".join(
+            f"[[problem]]\nname = 'p{i}'\nfunctions = [{i % 24 + 1}]\ndimension = 2\n"
+            "budget = 30\nruns = 2\n"
+            for i in range(count)
+        )
+        + "[tuning]\ntuners = ['cmawm', 'random']\nevaluations = 12\nvalidations = 3\n"
+    )
+
+
 class ProgramTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
@@ -92,6 +126,12 @@ class ProgramTest(unittest.TestCase):
         cls.tune("own", OWN_OBJECTIVE)
         (cls.folder / "started").unlink()
         return cls.folder / "started"
+
+    @classmethod
+    def tune_runner(cls):
+        """Writes runner.h5."""
+        (cls.folder / "runner.sh").write_text("echo $(($6 * 10 + ${#8} + $3 % 7))")
+        return cls.tune("runner", RUNNER)
 
     def assert_refused(self, words, *texts):
         ending = self.call(*words)

@@ -1,12 +1,22 @@
 import json
+import math
 import re
 import unittest
+from collections import Counter
 from html.parser import HTMLParser
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import h5py
-from program import FORMULA, HOSTILE, STUDY, ProgramTest, best_of
+from program import (
+    FORMULA,
+    HOSTILE,
+    LONG_NAMES,
+    STUDY,
+    ProgramTest,
+    best_of,
+    many_problems,
+)
 
 COMMON = {"progress", "mean-progress", "validated", "optimism", "time", "ecdf"}
 
@@ -51,7 +61,8 @@ class Report(ProgramTest):
         return page
 
     def test_has_every_figure_also_as_a_file(self):
-        more = {"held-out", "p-values", "ablation", "losses", "importance"}
+        more = {"held-out", "p-values", "held-out-p-values"}
+        more |= {"ablation", "losses", "importance"}
         self.assertLess(COMMON | more, set(self.page.figures))
         files = {f.stem: f.read_text() for f in (self.folder / "figures").iterdir()}
         self.assertEqual(files, self.page.figures)
@@ -98,11 +109,82 @@ class Report(ProgramTest):
     def test_suits_a_tuner_that_gives_candidates_few_runs(self):
         self.tune("race", STUDY.replace("cmawm-default", "race"))
         page = self.report("race.h5")
-        self.assertNotIn("race", page.labels("progress"))
-        self.assertIn("The tuner race is left out", page.text)
-        self.assertIn("race", page.labels("mean-progress"))
-        alone = self.report("race.h5", "--tuner", "race")
-        self.assertEqual(COMMON - set(alone.figures), {"progress"})
+        for figure in "validated", "progress", "mean-progress":
+            self.assertIn("race", page.labels(figure))
+        self.assertIn("The tuner race gives each candidate only a few runs", page.text)
+        self.assertLess(COMMON, set(self.report("race.h5", "--tuner", "race").figures))
+
+    def test_says_which_tuner_won_and_how_surely(self):
+        self.tune("won", STUDY.replace("repetitions = 3", "repetitions = 5"))
+        # The three tuners in turn, on the first problem.
+        scores = [0.5, 0.52, 0.54, 0.56, 0.58, 0.3, 0.31, 0.32, 0.33, 0.34]
+        scores += [0.51, 0.53, 0.55, 0.57, 0.59]
+        with h5py.File(self.folder / "won.h5", "r+") as file:
+            file["summary/validated_auc"][:15] = scores
+            file["summary/test_validated_auc"][:15] = [1 - one for one in scores]
+        text = self.report("won.h5", "--problem", HOSTILE).text
+        self.assertIn(
+            "On fresh runs, random did best. It is clearly ahead of cmawm-default "
+            "(p-value 0.004). Its lead over cmawm (p-value 0.345) may be chance.",
+            text,
+        )
+        self.assertIn("On held-out cases, cmawm-default did best. It is clearly", text)
+
+    def test_says_what_was_selected(self):
+        text = self.report("study.h5", "--repetition", 2, "--problem", HOSTILE).text
+        self.assertIn("18 of 18 repetitions complete", text)
+        self.assertIn(f"only 3 of them: the problem {HOSTILE}, repetition 2.", text)
+        self.assertNotIn("This page shows only", self.page.text)
+
+    def test_tells_long_names_apart(self):
+        text = STUDY.replace(HOSTILE, LONG_NAMES[0]).replace(FORMULA, LONG_NAMES[1])
+        self.tune("names", text.replace("repetitions = 3", "repetitions = 1"))
+        page = self.report("names.h5")
+        for figure in COMMON:
+            for name in LONG_NAMES:
+                self.assertIn(name, " ".join(page.labels(figure)))
+
+    def test_begins_with_an_overview_of_many_problems(self):
+        results = self.tune("many", many_problems(14))
+        winners = json.loads(self.succeed("show", "many.h5", "--json"))["winners"]
+        page = self.report("many.h5")
+        self.assertEqual(next(iter(page.figures)), "overview")
+        for verdict, count in Counter(one["verdict"] for one in winners).items():
+            self.assertIn(f"{verdict} {count} of 14", page.text)
+        winners.sort(key=lambda one: -one["gain_over_default"])
+        names = [
+            label for label in page.labels("overview") if re.fullmatch(r"p\d+", label)
+        ]
+        self.assertEqual(sorted(names), sorted(one["problem"] for one in winners))
+        self.assertEqual(names[0], winners[0]["problem"])
+        with h5py.File(self.folder / "many.h5") as file:
+            means = [
+                file["results/{problem}/{tuner}/0/validation/auc".format(**one)][
+                    :
+                ].mean()
+                for one in results
+            ]
+        first = sum(a > b for a, b in zip(means[::2], means[1::2], strict=True))
+        second = sum(a < b for a, b in zip(means[::2], means[1::2], strict=True))
+        wins, games = max(first, second), first + second
+        p = sum(math.comb(games, k) for k in range(wins, games + 1)) / 2**games
+        self.assertIn(f" {wins} {games - wins} {p:.3f}", page.text)
+        self.assertEqual(page.text.count("the ablation path is left out"), 1)
+        self.assertIn("ablation", self.report("many.h5", "--problem", "p0").figures)
+
+    def test_names_each_problems_own_measure(self):
+        text = STUDY.replace("runs = 2", "runs = 2\nmeasure = 'final'")
+        self.tune("mixed", text.replace("runs = 1", "runs = 1\nmeasure = 'log_auc'"))
+        page = self.report("mixed.h5")
+        labels = page.labels("validated")
+        self.assertLess({"validated final score", "validated log AUC"}, set(labels))
+        self.assertIsNone(re.search("(?<![Ll]og )AUC", page.text))
+        alone = self.report("mixed.h5", "--problem", HOSTILE)
+        self.assertIn("Validated final score", alone.labels("validated"))
+        self.assertNotIn("AUC", alone.text.split("Provenance")[1])
+        self.assertNotIn(
+            "AUC", self.succeed("explain", "mixed.h5", "--problem", HOSTILE)
+        )
 
     def test_suits_an_unfinished_file(self):
         (self.folder / "long.toml").write_text(STUDY.replace("= 70", "= 900000"))
@@ -110,6 +192,8 @@ class Report(ProgramTest):
         page = self.report("long.h5")
         self.assertIn("Unfinished:", page.text)
         self.assertIn("not validated yet", page.text)
+        self.assertNotIn("est validated", page.text)
+        self.assertIn("Tuned settings so far", page.text)
         self.assertIn("progress", page.figures)
         self.assertNotIn("validated", page.figures)
 

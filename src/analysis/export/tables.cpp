@@ -25,7 +25,8 @@ class ConfigurationCells {
     for (const Parameter& parameter : target_.schema().parameters) {
       const Value value = parameter.get(configuration);
       if (cell->text.empty() || value != cell->value) {
-        const std::string spelled = format_value(parameter, value);
+        // An empty cell keeps a column of numbers numeric, and `score` reads it as the default.
+        const std::string spelled = value ? format_value(parameter, value) : "";
         *cell = {value, parameter.kind == ParameterKind::choice ? csv_cell(spelled) : spelled};
       }
       if (target_.is_given(parameter, configuration)) text += cell->text;
@@ -68,8 +69,8 @@ void export_candidates(StoredStudy& study, const Selection& selection, OutputFil
         text += fmt::format(FMT_COMPILE(",{},{},"), number++, generation);
         cells.append(candidate.configuration, text);
         fmt::format_to(std::back_inserter(text), FMT_COMPILE("{},{},{},{}"), candidate.runs.first,
-                       candidate.runs.count, score.value, score.standard_error);
-        text += measure.has_costs ? fmt::format(",{}\n", score.cost) : "\n";
+                       candidate.runs.count, score.value, number_cell(score.standard_error));
+        text += measure.has_costs ? fmt::format(",{}\n", number_cell(score.cost)) : "\n";
       }
       output.write(text);
     }
@@ -86,7 +87,8 @@ std::string tuned_settings_toml(StoredStudy& study, const Selection& selection) 
   if (shows_gain(evidence)) {
     const PrintedGain gain = printed_gain(evidence.own.tuned, evidence.own.defaults);
     text += fmt::format("# Validated {} {:.4f}; with the default settings {:.4f}.\n# {}\n",
-                        target.measure().name, gain.tuned, gain.rival, verdict(evidence));
+                        target.measure_of(*selected.entry->own).name, gain.tuned, gain.rival,
+                        verdict(evidence));
   } else if (evidence.flattered) {
     text += fmt::format("# {}\n", kUnconfirmed);
   }

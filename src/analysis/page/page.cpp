@@ -67,10 +67,11 @@ void Page::add(const plot::Figure& figure) {
   html_ += fmt::format(
       "<figure id='figure-{0}'{1}><figcaption><header><h3>{2}</h3><a download='{0}.svg' "
       "href=\"{3}\">Save as SVG</a></header><p>{4}</p>{5}</figcaption>\n"
-      "<div class='panels' style='--panel:{6}px'>",
+      "<div class='panels' style='--panel:{6}px;--columns:{7}'>",
       plot::escaped(figure.name), figure.panels.size() > 1 ? " class='wide'" : "",
       plot::escaped(figure.title), data_address(figures_.back().drawing.svg),
-      plot::escaped(figure.caption), legend_html(figure.legend), figure.panels.front().size().x);
+      plot::escaped(figure.caption), legend_html(figure.legend), figure.panels.front().size().x,
+      figure.columns);
   for (const plot::Panel& panel : figure.panels) html_ += svg_of(panel);
   html_ += "</div></figure>\n";
 }

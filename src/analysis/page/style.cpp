@@ -4,6 +4,8 @@
 
 #include <string_view>
 
+#include "analysis/page/table.hpp"
+
 namespace cmatune {
 namespace {
 
@@ -30,6 +32,7 @@ article h3 + p { margin-top: 0; }
 dl { columns: 185px; column-gap: 24px; margin: 12px 0; font-size: 13.5px; }
 dl div { display: flex; justify-content: space-between; gap: 12px; border-top: 1px solid #e4e7eb;
   padding: 1px 0; break-inside: avoid; }
+dl div dd { flex: none; max-width: 60%; }
 dd { margin: 0; color: #52606d; }
 dd.changed { color: #1f2933; font-weight: bold; }
 dl.facts { display: grid; grid-template-columns: max-content 1fr; gap: 2px 16px; font-size: inherit; }
@@ -79,8 +82,9 @@ pre { padding: 12px; background: #f5f7fa; white-space: pre-wrap; font-size: 13px
   .figures, .figures > figure, .panels { display: block; }
   .figures > figure:not(.wide) { display: inline-block; vertical-align: top; width: 48.5%;
     margin-right: 0.8%; }
-  .panels { font-size: 0; }
-  .panels > svg { display: inline-block; vertical-align: top; width: 50%; }
+  .panels { font-size: 0; orphans: 1; widows: 1; }
+  .panels > svg { display: inline-block; vertical-align: top;
+    width: calc(99.9% / var(--columns)); }
   .panels > svg:only-child { width: 100%; max-width: var(--panel); }
   h2, h3, details, figcaption, tr:has(> th) { break-after: avoid; }
   article, tr, figcaption, .notice { break-inside: avoid; }
@@ -95,7 +99,7 @@ std::string stacking(std::string_view tables) {
 {0} tbody th {{ flex: 1; }}
 {0} td {{ min-width: 4.5em; text-align: left; white-space: normal; overflow-wrap: anywhere; }}
 {0} td:first-child {{ flex: 1 0 90%; font-weight: bold; }}
-{0} td::before {{ content: attr(data-label); display: block; color: #52606d; font-size: 11px;
+{0} td::before {{ content: var(--heading); display: block; color: #52606d; font-size: 11px;
   font-weight: normal; }}
 {0} td:first-child::before {{ display: inline; margin-right: 6px; }}
 )",
@@ -105,10 +109,15 @@ std::string stacking(std::string_view tables) {
 }  // namespace
 
 std::string page_style() {
+  std::string headings;
+  for (int i = 1; i <= PageTable::kMostColumns; ++i) {
+    headings += fmt::format("td:nth-child({0}) {{ --heading: var(--h{0}); }}\n", i);
+  }
   return fmt::format(
-      "{}@media screen and (max-width: 740px) {{\n{}}}\n"
+      "{}{}@media screen and (max-width: 740px) {{\n{}}}\n"
       "@media print, (max-width: 1000px) {{\n{}}}\n{}",
-      kCommonStyle, stacking("table.medium"), stacking("table.wide"), stacking("table.stacked"));
+      kCommonStyle, headings, stacking("table.medium"), stacking("table.wide"),
+      stacking("table.stacked"));
 }
 
 }  // namespace cmatune

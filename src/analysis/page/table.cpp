@@ -42,15 +42,30 @@ std::string_view width_class(const PageTable& table) {
 
 std::string cell_html(const PageTable::Column& column, const PageTable::Cell& cell) {
   const std::string text = plot::escaped(cell.text);
-  return fmt::format("<td{} data-label='{}'>{}{}</td>", column.is_text ? " class='text'" : "",
-                     plot::escaped(column.heading), cell.bold ? "<b>" + text + "</b>" : text,
+  return fmt::format("<td{}>{}{}</td>", column.is_text ? " class='text'" : "",
+                     cell.bold ? "<b>" + text + "</b>" : text,
                      cell.note.empty() ? "" : "<small>" + plot::escaped(cell.note) + "</small>");
+}
+
+/// The headings as strings of CSS, for the style sheet to show in the cells when it stacks them.
+std::string headings_style(const PageTable& table) {
+  std::string style;
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    style += fmt::format("--h{}:\"", i + 1);
+    for (const char letter : table.columns[i].heading) {
+      if (letter == '"' || letter == '\\') style += '\\';
+      style += letter == '\n' ? ' ' : letter;
+    }
+    style += "\";";
+  }
+  return plot::escaped(style);
 }
 
 }  // namespace
 
 std::string html_of(const PageTable& table) {
-  std::string html = fmt::format("<table class='{}'><thead><tr>", width_class(table));
+  std::string html = fmt::format("<table class='{}' style='{}'><thead><tr>", width_class(table),
+                                 headings_style(table));
   for (const auto& [heading, is_text] : table.columns) {
     html += fmt::format("<th scope='col'{}>{}</th>", is_text ? " class='text'" : "",
                         plot::escaped(heading));

@@ -29,6 +29,8 @@ struct PageTable {
     std::vector<Row> rows;
   };
 
+  static constexpr int kMostColumns = 40;
+
   std::vector<Column> columns;
   std::vector<Group> groups;
 

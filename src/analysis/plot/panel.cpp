@@ -161,7 +161,8 @@ void Panel::draw_x_axis(Canvas& canvas) const {
   for (const Tick& tick : x.ticks) {
     const double at = pixel({tick.value, layout_.y.start}).x;
     if (x.grid) canvas.line({at, top_left_.y}, {at, bottom_right_.y}, {kFaint});
-    const double half = text_width(tick.label, kTickSize) / 2 + 1;
+    // The estimate errs on the wide side, and names of columns must not go missing for that.
+    const double half = text_width(tick.label, kTickSize) / 2 * (x.grid ? 1.05 : 0.9);
     if (at - half < taken || at + half > size_.x) continue;
     canvas.text({at, bottom_right_.y + 12}, tick.label, {kTickSize, "middle", kInk});
     taken = at + half;

@@ -10,16 +10,6 @@
 namespace cmatune {
 namespace {
 
-using Sample = std::vector<double> TunerFindings::*;
-
-std::vector<const TunerFindings*> tuners_with(const ProblemFindings& problem, Sample sample) {
-  std::vector<const TunerFindings*> tuners;
-  for (const TunerFindings& tuner : problem.tuners) {
-    if (!(tuner.*sample).empty()) tuners.push_back(&tuner);
-  }
-  return tuners;
-}
-
 void draw_box(plot::Panel& panel, const std::vector<double>& values, double row, plot::Pen pen) {
   // So few values are better seen than summarised.
   constexpr std::size_t kMostShown = 10;
@@ -39,26 +29,30 @@ void draw_box(plot::Panel& panel, const std::vector<double>& values, double row,
   panel.line({{box.median, row - kHalf}, {box.median, row + kHalf}}, {.width = 2.4});
 }
 
-std::optional<plot::Panel> box_panel(const ProblemFindings& problem, Sample tuned,
-                                     Sample defaults) {
+std::optional<plot::Panel> box_panel(const ProblemFindings& problem, CaseKind kind) {
   std::vector<std::string> names;
   std::vector<std::pair<std::vector<double>, plot::Pen>> rows;
   std::vector<double> untuned;
   plot::Extent extent;
-  for (const TunerFindings* tuner : tuners_with(problem, tuned)) {
+  for (const TunerFindings* tuner : validated_tuners(problem, kind)) {
+    const auto& [tuned, defaults] = tuner->on(kind);
     names.push_back(tuner->name);
-    rows.emplace_back(tuner->*tuned, tuner_pen(*tuner));
-    extent.add(tuner->*tuned);
-    untuned.insert(untuned.end(), (tuner->*defaults).begin(), (tuner->*defaults).end());
+    rows.emplace_back(tuned, tuner_pen(*tuner));
+    extent.add(tuned);
+    untuned.insert(untuned.end(), defaults.begin(), defaults.end());
   }
   if (rows.empty()) return {};
   // Far below the tuners, the defaults would squeeze their boxes flat.
-  const bool with_default = rows.size() == 1 || median(untuned) > 2 * extent.low - extent.high;
+  // Boxes that differ only beyond the printed digits deserve no such room.
+  const bool with_default = rows.size() == 1 || extent.high - extent.low < 1e-3 ||
+                            median(untuned) > 2 * extent.low - extent.high;
   if (with_default) extent.add(untuned);
   names.emplace_back("default settings");
   rows.emplace_back(std::move(untuned), plot::kLevelPen);
   plot::Layout layout{.title = problem.entry->name,
-                      .x = linear_scale(extent, "validated " + problem.measure),
+                      .x = linear_scale(extent, kind == CaseKind::tuning
+                                                    ? "validated " + problem.measure.name
+                                                    : problem.measure.name + " on held-out cases"),
                       .y = plot::row_scale(names),
                       .plot_height = std::max(32.0 * rows.size(), 120.0)};
   for (const auto& [values, pen] : rows) {
@@ -76,24 +70,26 @@ std::optional<plot::Panel> box_panel(const ProblemFindings& problem, Sample tune
   return panel;
 }
 
-std::optional<plot::Panel> p_value_panel(const ProblemFindings& problem) {
-  const auto tuners = tuners_with(problem, &TunerFindings::validated);
+std::optional<plot::Panel> p_value_panel(const ProblemFindings& problem, CaseKind kind) {
+  const auto tuners = validated_tuners(problem, kind);
   if (tuners.size() < 2) return {};
-  std::vector<std::string> names;
   std::vector<std::string> broken;
   for (const TunerFindings* tuner : tuners) {
-    names.push_back(tuner->name);
     std::string& name = broken.emplace_back(tuner->name);
     if (const auto dash = name.find('-'); dash != std::string::npos) name.insert(dash + 1, 1, '\n');
   }
-  plot::Panel panel({.title = problem.entry->name,
-                     .x = plot::column_scale(broken),
-                     .y = plot::row_scale(names),
-                     .plot_height = std::max(32.0 * tuners.size(), 120.0)});
+  plot::Layout layout{.title = problem.entry->name,
+                      .x = plot::column_scale(broken),
+                      .y = plot::row_scale(broken),
+                      .plot_height = std::max(34.0 * tuners.size(), 120.0)};
+  layout.y.title = "is this tuner better …";
+  layout.x.title = "… than this one?";
+  plot::Panel panel(layout);
   for (int row = 0; row < std::ssize(tuners); ++row) {
     for (int column = 0; column < std::ssize(tuners); ++column) {
       if (row == column) continue;
-      const double p = mann_whitney_greater(tuners[row]->validated, tuners[column]->validated);
+      const double p =
+          mann_whitney_greater(tuners[row]->on(kind).tuned, tuners[column]->on(kind).tuned);
       const bool significant = p < 0.05;
       panel.box({column - 0.5, row - 0.5}, {column + 0.5, row + 0.5},
                 significant ? plot::kDarkBlue : plot::kFaint, plot::kWhite);
@@ -120,8 +116,8 @@ std::optional<plot::Panel> optimism_panel(const ProblemFindings& problem) {
   }
   if (count == 0) return {};
   plot::Panel panel({.title = problem.entry->name,
-                     .x = linear_scale(extent, "observed " + problem.measure),
-                     .y = linear_scale(extent, "validated " + problem.measure),
+                     .x = linear_scale(extent, "observed " + problem.measure.name),
+                     .y = linear_scale(extent, "validated " + problem.measure.name),
                      .left_margin = 66});
   panel.line({{0, 0}, {1, 1}}, plot::kLevelPen);
   for (std::size_t i = 0; i < points.size(); ++i) {
@@ -135,7 +131,7 @@ std::optional<plot::Panel> time_panel(const ProblemFindings& problem) {
   std::vector<std::pair<double, double>> bars;
   plot::Layout layout{.title = problem.entry->name};
   plot::Extent extent{0, 0};
-  for (const TunerFindings* tuner : tuners_with(problem, &TunerFindings::validated)) {
+  for (const TunerFindings* tuner : validated_tuners(problem, CaseKind::tuning)) {
     double scoring = 0;
     double model = 0;
     const double complete = std::ranges::count_if(tuner->summaries, &Summary::complete);
@@ -167,7 +163,7 @@ std::optional<plot::Panel> time_panel(const ProblemFindings& problem) {
 
 std::vector<plot::Figure> comparison_figures(Findings problems) {
   using Kind = plot::LegendEntry::Sample;
-  const std::string& measure = problems[0].measure;
+  const std::string measure = common_measure(problems);
   const std::string values =
       problems[0].single
           ? "With one repetition, the values are its single validations: they compare the settings "
@@ -180,24 +176,23 @@ std::vector<plot::Figure> comparison_figures(Findings problems) {
   add_figure(
       figures,
       {"validated", "Validated " + measure, "The tuned settings on fresh runs." + boxes + values},
-      problems, [](const auto& one) {
-        return box_panel(one, &TunerFindings::validated, &TunerFindings::defaults);
-      });
+      problems, [](const auto& one) { return box_panel(one, CaseKind::tuning); });
   add_figure(figures,
              {"held-out", capitalised(measure) + " on held-out cases",
               "The tuned settings on cases that tuning never saw." + boxes + values},
-             problems, [](const auto& one) {
-               return box_panel(one, &TunerFindings::held_out, &TunerFindings::held_out_defaults);
-             });
-  add_figure(
-      figures,
-      {"p-values", "Is the row better than the column?",
-       "P-values of the one-sided Mann–Whitney U test on validated " + measure +
-           "s, not corrected for "
-           "the number of comparisons. " +
-           values},
-      problems, p_value_panel,
-      {{{"p < 0.05", {plot::kDarkBlue}, Kind::area}, {"p ≥ 0.05", {plot::kFaint}, Kind::area}}});
+             problems, [](const auto& one) { return box_panel(one, CaseKind::held_out); });
+  for (const CaseKind kind : {CaseKind::tuning, CaseKind::held_out}) {
+    const bool own = kind == CaseKind::tuning;
+    add_figure(
+        figures,
+        {own ? "p-values" : "held-out-p-values",
+         own ? "Is the row better than the column?" : "Is it better on held-out cases?",
+         fmt::format("P-values of the one-sided Mann–Whitney U test on the {}, not corrected "
+                     "for the number of comparisons. {}",
+                     own ? "validated " + measure : measure + " on held-out cases", values)},
+        problems, [&](const auto& one) { return p_value_panel(one, kind); },
+        {{{"p < 0.05", {plot::kDarkBlue}, Kind::area}, {"p ≥ 0.05", {plot::kFaint}, Kind::area}}});
+  }
   std::vector<plot::LegendEntry> legend = tuner_legend(problems, Kind::marker);
   legend.push_back({"no luck", plot::kLevelPen});
   add_figure(

@@ -1,5 +1,6 @@
 #include "analysis/report/figures.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace cmatune {
@@ -25,10 +26,24 @@ std::vector<plot::LegendEntry> tuner_legend(Findings problems, plot::LegendEntry
   return legend;
 }
 
+std::vector<const TunerFindings*> validated_tuners(const ProblemFindings& problem, CaseKind kind) {
+  std::vector<const TunerFindings*> tuners;
+  for (const TunerFindings& tuner : problem.tuners) {
+    if (!tuner.on(kind).tuned.empty()) tuners.push_back(&tuner);
+  }
+  return tuners;
+}
+
+std::string common_measure(Findings problems) {
+  const std::string& first = problems[0].measure.name;
+  const auto shares_it = [&](const ProblemFindings& one) { return one.measure.name == first; };
+  return std::ranges::all_of(problems, shares_it) ? first : "score";
+}
+
 std::optional<double> default_score(const ProblemFindings& problem) {
   std::vector<double> all;
   for (const TunerFindings& tuner : problem.tuners) {
-    all.insert(all.end(), tuner.defaults.begin(), tuner.defaults.end());
+    all.insert(all.end(), tuner.own.defaults.begin(), tuner.own.defaults.end());
   }
   if (all.empty()) return {};
   return median(std::move(all));

@@ -36,6 +36,12 @@ void add_figure(std::vector<plot::Figure>& figures, plot::Figure figure, Finding
 plot::Pen tuner_pen(const TunerFindings& tuner);
 std::vector<plot::LegendEntry> tuner_legend(Findings problems, plot::LegendEntry::Sample sample);
 
+/// Those that have scores on such cases.
+std::vector<const TunerFindings*> validated_tuners(const ProblemFindings& problem, CaseKind kind);
+
+/// The name of the problems' measure, or "score" if they differ in it.
+std::string common_measure(Findings problems);
+
 /// The median score of the default settings over all validations, if there are any yet.
 std::optional<double> default_score(const ProblemFindings& problem);
 

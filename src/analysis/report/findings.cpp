@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "study/plan.hpp"
 
@@ -40,29 +39,18 @@ Movement movement_of(const Space& space, const Summary& summary, const Repetitio
 void add_validation(const Summary& summary, const Validation& scores, bool single,
                     TunerFindings& tuner) {
   if (single && summary.complete) {
-    tuner.validated = scores.own.tuned;
-    tuner.defaults = scores.own.defaults;
-    tuner.held_out = scores.held_out.tuned;
-    tuner.held_out_defaults = scores.held_out.defaults;
+    tuner.own = {scores.own.tuned, scores.own.defaults};
+    tuner.held_out = {scores.held_out.tuned, scores.held_out.defaults};
     return;
   }
   if (summary.validation) {
-    tuner.validated.push_back(summary.validation->tuned);
-    tuner.defaults.push_back(summary.validation->defaults);
+    tuner.own.tuned.push_back(summary.validation->tuned);
+    tuner.own.defaults.push_back(summary.validation->defaults);
   }
   if (summary.test) {
-    tuner.held_out.push_back(summary.test->tuned);
-    tuner.held_out_defaults.push_back(summary.test->defaults);
+    tuner.held_out.tuned.push_back(summary.test->tuned);
+    tuner.held_out.defaults.push_back(summary.test->defaults);
   }
-}
-
-std::set<std::string> racing_tuners(const StoredStudy& study) {
-  std::set<std::string> names;
-  for (const Summary& one : study.results().overview().summaries) {
-    const int full_runs = problem_of(study.experiment(), one.id).own->runs_per_candidate();
-    if (one.inner_runs / full_runs < one.candidates) names.insert(one.id.tuner);
-  }
-  return names;
 }
 
 void read_tuner(StoredStudy& study, const ProblemFindings& problem, TunerFindings& tuner) {
@@ -70,10 +58,10 @@ void read_tuner(StoredStudy& study, const ProblemFindings& problem, TunerFinding
   for (const Summary* summary : tuner.summaries) {
     if (summary->candidates == 0) continue;
     const RepetitionData data = study.read(*summary);
-    if (!tuner.races) {
-      tuner.best_curves.push_back(
-          best_observed(data.rows, problem.most_runs, curve_points(problem, 1, 150)));
-    }
+    const int full_runs = problem.entry->own->runs_per_candidate();
+    tuner.races |= summary->inner_runs / full_runs < summary->candidates;
+    tuner.best_curves.push_back(
+        best_observed(data.rows, full_runs, problem.most_runs, curve_points(problem, 1, 150)));
     tuner.mean_curves.push_back(
         mean_observed(data.rows, problem.most_runs, curve_points(problem, 20, 40)));
     add_validation(*summary, data.validation, problem.single, tuner);
@@ -82,39 +70,49 @@ void read_tuner(StoredStudy& study, const ProblemFindings& problem, TunerFinding
 }
 
 ProblemFindings read_problem(StoredStudy& study, const ProblemSelection& selected,
-                             const std::set<std::string>& racers) {
+                             std::int64_t model_rows) {
   const std::vector<std::string>& names = study.experiment().tuners;
   ProblemFindings problem{.entry = selected.entry,
-                          .measure = study.experiment().target->measure().name,
+                          .measure = study.experiment().target->measure_of(*selected.entry->own),
                           .best = best_of(selected.summaries)};
   for (const Summary* summary : selected.summaries) {
     const std::string& name = summary->id.tuner;
     if (problem.tuners.empty() || problem.tuners.back().name != name) {
       problem.tuners.push_back(
           {name, static_cast<int>(std::ranges::find(names, name) - names.begin())});
-      problem.tuners.back().races = racers.contains(name);
     }
     problem.tuners.back().summaries.push_back(summary);
     problem.most_runs = std::max(problem.most_runs, summary->inner_runs);
   }
   problem.single = problem.tuners.size() == selected.summaries.size();
   for (TunerFindings& tuner : problem.tuners) read_tuner(study, problem, tuner);
-  if (problem.best != nullptr) problem.evidence = study.evidence(selected.summaries);
-  problem.importance = importance_of(study, selected.summaries);
+  if (problem.best != nullptr) {
+    problem.origin = origin_text(study.experiment(), *problem.best);
+    problem.evidence = study.evidence(selected.summaries);
+  }
+  problem.importance = importance_of(study, selected.summaries, model_rows);
   return problem;
 }
 
 }  // namespace
 
+bool ProblemFindings::is_complete() const {
+  return std::ranges::all_of(tuners, [](const TunerFindings& tuner) {
+    return std::ranges::all_of(tuner.summaries, &Summary::complete);
+  });
+}
+
 std::vector<ProblemFindings> gather_findings(StoredStudy& study, const Selection& selection,
                                              Pool& pool, bool asked_to_run) {
   const Experiment& experiment = study.experiment();
-  const std::set<std::string> racers = racing_tuners(study);
+  const std::vector<ProblemSelection> selected = study.select(selection);
+  const bool many = selected.size() > kManyProblems;
   std::vector<ProblemFindings> problems;
-  for (const ProblemSelection& selected : study.select(selection)) {
-    problems.push_back(read_problem(study, selected, racers));
+  problems.reserve(selected.size());
+  for (const ProblemSelection& one : selected) {
+    problems.push_back(read_problem(study, one, kMostModelRows / (many ? 10 : 1)));
   }
-  double seconds_left = kReportCoreSeconds;
+  double seconds_left = kReportCoreSeconds / (many ? 10 : 1);
   const auto afford = [&](const ProblemFindings& problem, std::int64_t runs) {
     if (asked_to_run) return true;
     const double seconds = expected_core_seconds(*problem.best, runs);
@@ -130,7 +128,7 @@ std::vector<ProblemFindings> gather_findings(StoredStudy& study, const Selection
                                               : validation_ecdfs(study, *problem.best, pool);
   }
   for (ProblemFindings& problem : problems) {
-    if (problem.best != nullptr &&
+    if (problem.best != nullptr && (asked_to_run || !many) &&
         afford(problem, ablation_runs(experiment, *problem.best, kAblationScores))) {
       problem.ablation = ablate(study, *problem.best, kAblationScores, pool);
     }

@@ -21,37 +21,50 @@ struct Movement {
   std::vector<double> spread;
 };
 
+/// One value per complete repetition or, if `ProblemFindings::single`, that one's validations.
+struct TunerScores {
+  std::vector<double> tuned;
+  std::vector<double> defaults;
+};
+
 struct TunerFindings {
   std::string name;
   int position = 0;  ///< Among the experiment's tuners.
   Summaries summaries;
-  /// Whether some rows have only a few runs. The best of those is mostly luck, and not what the
-  /// tuner would answer, so it has no `best_curves`.
+  /// Whether some rows have only a few runs.
   bool races = false;
   /// For each repetition that has started; see analysis/progress.hpp.
   std::vector<std::vector<double>> best_curves;
   std::vector<std::vector<double>> mean_curves;
-  /// One value per complete repetition or, if `ProblemFindings::single`, that one's validations.
-  std::vector<double> validated;
-  std::vector<double> defaults;
-  std::vector<double> held_out;
-  std::vector<double> held_out_defaults;
+  TunerScores own;
+  TunerScores held_out;
   std::optional<Movement> movement;  ///< Of its best repetition.
+
+  [[nodiscard]] const TunerScores& on(CaseKind kind) const {
+    return kind == CaseKind::tuning ? own : held_out;
+  }
 };
 
 struct ProblemFindings {
   const TuningProblem* entry = nullptr;
-  std::string measure;  ///< Its name.
+  Measure measure;
   std::vector<TunerFindings> tuners;
   bool single = false;            ///< Whether each tuner has one repetition.
   std::int64_t most_runs = 0;     ///< Of any repetition. The curves end there.
   const Summary* best = nullptr;  ///< Null until a generation has ended.
+  std::string origin;             ///< Of `best`, as from `origin_text`.
   Evidence evidence;              ///< Of `best`.
   std::optional<Importance> importance;
   std::optional<Ablation> ablation;
   std::optional<EcdfPair> ecdfs;
   bool ecdfs_from_tuning = false;
+
+  /// Whether all its repetitions are.
+  [[nodiscard]] bool is_complete() const;
 };
+
+/// Above so many, a report is read for its overview, and spends less on each problem.
+constexpr std::size_t kManyProblems = 12;
 
 /// Unless asked, a report makes runs only of built-in objectives, for this long in all.
 constexpr double kReportCoreSeconds = 30;

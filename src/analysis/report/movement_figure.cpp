@@ -27,12 +27,22 @@ constexpr std::array<Shade, 5> kShades{{{1e-9, "under 10%", "#e6f0f8"},
 constexpr plot::Pen kAnswerPen{.colour = "#e69f00", .marker = plot::Marker::diamond};
 
 plot::Layout small_layout(std::string title, plot::Scale x, plot::Scale y) {
-  return {std::move(title), std::move(x), std::move(y), {}, 320, 126, 72};
+  double height = 126;
+  for (plot::Tick& tick : y.ticks) {
+    tick.label = plot::wrapped(tick.label, plot::kSmallestFont, 120);
+    const double label_height =
+        plot::line_count(tick.label) * plot::kLineHeight * plot::kSmallestFont;
+    height = std::max(height, std::ceil(label_height) * y.ticks.size());
+  }
+  return {std::move(title), std::move(x), std::move(y), {}, 320, height, 72};
 }
 
 plot::Scale band_scale(const Occupancy& occupancy, const Axis& axis) {
   const Parameter& parameter = *axis.domain().parameter;
-  plot::Scale scale{.start = 0, .end = static_cast<double>(occupancy.bands), .grid = false};
+  plot::Scale scale{.start = 0,
+                    .end = static_cast<double>(occupancy.bands),
+                    .title = "value tried",
+                    .grid = false};
   const int ticks = occupancy.band_per_level ? occupancy.bands : 3;
   for (int i = 0; i < ticks; ++i) {
     Value value = axis.value_at(occupancy.band_per_level ? axis.position_of_level(i) : i / 2.0);
@@ -52,7 +62,7 @@ plot::Panel occupancy_panel(const Space& space, const Summary& summary, const Ax
                             const Occupancy& occupancy) {
   const Parameter& parameter = *axis.domain().parameter;
   const double total = summary.inner_runs;
-  plot::Scale x = plot::count_scale(total, "");
+  plot::Scale x = plot::count_scale(total, "inner runs spent");
   x.grid = false;
   x.end *= 1.06;
   plot::Panel panel(small_layout(std::string(parameter.name), x, band_scale(occupancy, axis)));
@@ -110,8 +120,10 @@ plot::Figure movement_figure(const Experiment& experiment, const Movement& movem
   plot::Figure figure{
       file_name_part(fmt::format("movement {} {} {}", problem_index(experiment, summary.id) + 1,
                                  summary.id.problem, summary.id.tuner)),
-      fmt::format("{}: {}", summary.id.problem, origin_text(experiment, summary)),
-      "Which values the tuner tried, over the inner runs that it had spent."};
+      fmt::format("Where {}{} looked on {}", origin_text(experiment, summary),
+                  experiment.repetitions > 1 ? "," : "", summary.id.problem),
+      "Which values the tuner tried, over the inner runs that it had spent. Shades give the share "
+      "of the runs at that time."};
   if (auto panel = spread_panel(movement.spread)) {
     panels.push_back(std::move(*panel));
     figure.caption += " The spread is the geometric mean of its standard deviations.";

@@ -105,26 +105,27 @@ std::vector<plot::Figure> progress_figures(Findings problems) {
                 " Bold lines are medians over the repetitions that have come that far; "
                 "faint ones are single repetitions, {} per tuner at most.",
                 kMostFaintCurves);
-  const std::string& measure = problems[0].measure;
+  const std::string measure = common_measure(problems);
   std::string caption = fmt::format(
-      "The highest {0} seen so far. It includes luck, so it lies above the validated {0}.{1}",
+      "The highest {0} seen so far. It includes luck, so it tends to lie above the validated "
+      "{0}.{1}",
       measure, lines);
-  std::vector<plot::LegendEntry> shown = legend;
-  for (const TunerFindings& tuner : problems[0].tuners) {
-    if (!tuner.races) continue;
-    std::erase_if(shown, [&](const auto& entry) { return entry.label == tuner.name; });
+  for (std::size_t i = 0; i < problems[0].tuners.size(); ++i) {
+    const auto races = [&](const ProblemFindings& one) { return one.tuners[i].races; };
+    if (std::ranges::none_of(problems, races)) continue;
     caption += fmt::format(
-        " The tuner {} is left out, since its candidates have too few runs for their best to mean "
-        "much; the next figure has it.",
-        tuner.name);
+        " The tuner {} gives each candidate only a few runs, so its consecutive candidates are "
+        "pooled until they have as many as a whole one. That understates its best.",
+        problems[0].tuners[i].name);
   }
   std::vector<plot::Figure> figures;
   add_figure(
       figures, {"progress", "Best observed " + measure, caption}, problems,
       [](const auto& one) {
-        return curves_panel(one, {&TunerFindings::best_curves, "best observed " + one.measure, 1});
+        return curves_panel(one,
+                            {&TunerFindings::best_curves, "best observed " + one.measure.name, 1});
       },
-      shown);
+      legend);
   add_figure(
       figures,
       {"mean-progress", "Mean " + measure + " of the runs made",
@@ -133,7 +134,7 @@ std::vector<plot::Figure> progress_figures(Findings problems) {
            lines},
       problems,
       [](const auto& one) {
-        return curves_panel(one, {&TunerFindings::mean_curves, "mean " + one.measure, 0.5});
+        return curves_panel(one, {&TunerFindings::mean_curves, "mean " + one.measure.name, 0.5});
       },
       legend);
   return figures;

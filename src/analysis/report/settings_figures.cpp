@@ -12,7 +12,24 @@ namespace {
 constexpr plot::Pen kTunedPen{plot::kDarkBlue, 2.2};
 constexpr plot::Pen kUntunedPen{plot::kGrey, 2, "5 4"};
 
-double rows_height(std::size_t rows) { return std::max(18.0 * rows, 54.0); }
+std::string tuned_title(const ProblemFindings& problem) {
+  return fmt::format("{}, tuned by {}", problem.entry->name, problem.origin);
+}
+
+/// `notes` stand at the right of the rows.
+plot::Layout noted_rows(std::string title, plot::Scale x, std::vector<std::string> names,
+                        std::vector<plot::Tick> notes) {
+  plot::Layout layout = plot::row_layout(std::move(title), std::move(x), std::move(names), 18);
+  layout.notes = std::move(notes);
+  return layout;
+}
+
+/// How the measure can be read off an ECDF.
+std::string_view ecdf_meaning(const Measure& measure) {
+  if (measure.key == "auc") return " On a linear axis, a curve's mean height would be the AUC.";
+  if (measure.key == "log_auc") return " A curve's mean height is about the log AUC.";
+  return measure.key == "final" ? " A curve's last height is about the final score." : "";
+}
 
 std::string change_label(const AblationStep& step) {
   return fmt::format("{} = {}", step.parameter->name, short_value(*step.parameter, step.value));
@@ -23,10 +40,10 @@ std::optional<plot::Panel> ecdf_panel(const ProblemFindings& findings) {
   const CaseSet& problem = *findings.entry->own;
   const auto& [tuned, defaults] = *findings.ecdfs;
   plot::Panel panel(
-      {.title = problem.name,
+      {.title = tuned_title(findings),
        .x = plot::log_scale({1, static_cast<double>(problem.budget)},
                             fmt::format("evaluations ({} {} runs)", tuned.runs(),
-                                        findings.ecdfs_from_tuning ? "tuning" : "validation")),
+                                        findings.ecdfs_from_tuning ? "tuning" : "fresh")),
        .y = plot::linear_scale({0, 1}, "share of targets hit"),
        .left_margin = 66});
   for (const auto& [ecdf, pen] :
@@ -43,10 +60,9 @@ std::optional<plot::Panel> path_panel(const ProblemFindings& problem) {
   if (!problem.ablation) return {};
   std::vector<std::string> names{"default settings"};
   std::vector<Interval> path{problem.ablation->default_score};
-  plot::Layout layout{.title = problem.entry->name};
+  std::vector<plot::Tick> notes;
   for (const AblationStep& step : problem.ablation->steps) {
-    layout.notes.push_back(
-        {static_cast<double>(names.size()), fmt::format("{:+.3f}", step.gain.mean)});
+    notes.push_back({static_cast<double>(names.size()), fmt::format("{:+.3f}", step.gain.mean)});
     names.push_back(change_label(step));
     path.push_back(step.score);
   }
@@ -57,12 +73,12 @@ std::optional<plot::Panel> path_panel(const ProblemFindings& problem) {
     extent.add(score.high);
     points.push_back({score.mean, static_cast<double>(points.size())});
   }
-  layout.x = linear_scale(
-      extent, fmt::format("{} ({} fresh runs each)", problem.measure, problem.ablation->runs));
-  layout.y = plot::row_scale(names);
+  plot::Layout layout =
+      noted_rows(tuned_title(problem),
+                 linear_scale(extent, fmt::format("{} ({} fresh runs each)", problem.measure.name,
+                                                  problem.ablation->runs)),
+                 names, notes);
   layout.y.grid = true;
-  layout.plot_height = rows_height(names.size());
-  layout.left_margin = 180;
   plot::Panel panel(layout);
   panel.line(points, {plot::kLightBlue, 2.5});
   for (std::size_t i = 0; i < path.size(); ++i) panel.error_bar(path[i].low, path[i].high, i, {});
@@ -75,20 +91,17 @@ std::optional<plot::Panel> loss_panel(const ProblemFindings& problem) {
   std::vector<AblationStep> steps = problem.ablation->steps;
   std::ranges::stable_sort(steps, std::greater{}, [](const auto& step) { return step.loss.mean; });
   std::vector<std::string> names;
-  plot::Layout layout{.title = problem.entry->name};
+  std::vector<plot::Tick> notes;
   plot::Extent extent{0, 0};
   for (const AblationStep& step : steps) {
-    layout.notes.push_back(
-        {static_cast<double>(names.size()), fmt::format("{:+.3f}", step.loss.mean)});
+    notes.push_back({static_cast<double>(names.size()), fmt::format("{:+.3f}", step.loss.mean)});
     names.push_back(change_label(step));
     extent.add(step.loss.low);
     extent.add(step.loss.high);
   }
-  layout.x = linear_scale(extent, problem.measure + " lost without it");
-  layout.y = plot::row_scale(names);
-  layout.plot_height = rows_height(names.size());
-  layout.left_margin = 180;
-  plot::Panel panel(layout);
+  plot::Panel panel(noted_rows(tuned_title(problem),
+                               linear_scale(extent, problem.measure.name + " lost without it"),
+                               names, notes));
   panel.vertical(0, {plot::kGrey});
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const Interval& loss = steps[i].loss;
@@ -102,19 +115,15 @@ std::optional<plot::Panel> importance_panel(const ProblemFindings& problem) {
   if (!problem.importance) return {};
   const std::vector<ParameterShare>& shares = problem.importance->shares;
   std::vector<std::string> names;
-  plot::Layout layout{.title = problem.entry->name};
+  std::vector<plot::Tick> notes;
   for (const ParameterShare& share : shares) {
-    layout.notes.push_back(
-        {static_cast<double>(names.size()), fmt::format("{:.0f}%", 100 * share.total)});
+    notes.push_back({static_cast<double>(names.size()), fmt::format("{:.0f}%", 100 * share.total)});
     names.emplace_back(share.parameter->name);
   }
-  layout.x =
-      plot::linear_scale({0, 100 * shares[0].total},
-                         fmt::format("% of the variance ({} candidates, R² {:.2f})",
-                                     problem.importance->candidates, problem.importance->fit));
-  layout.y = plot::row_scale(names);
-  layout.plot_height = rows_height(names.size());
-  plot::Panel panel(layout);
+  const std::string axis = fmt::format("% of the variance ({} candidates, R² {:.2f})",
+                                       problem.importance->candidates, problem.importance->fit);
+  plot::Panel panel(noted_rows(problem.entry->name,
+                               plot::linear_scale({0, 100 * shares[0].total}, axis), names, notes));
   for (std::size_t i = 0; i < shares.size(); ++i) {
     panel.box({0, i - 0.34}, {100 * shares[i].total, i + 0.34}, plot::kLightBlue);
     panel.box({0, i - 0.34}, {100 * shares[i].alone, i + 0.34}, plot::kDarkBlue);
@@ -127,8 +136,11 @@ std::optional<plot::Panel> importance_panel(const ProblemFindings& problem) {
 std::vector<plot::Figure> settings_figures(Findings problems) {
   using Kind = plot::LegendEntry::Sample;
   std::string ecdf_caption =
-      "The share of all pairs of a run and a target that were hit within so many evaluations. On "
-      "a linear axis, the area below a curve would be the AUC.";
+      "The share of all pairs of a run and a target that were hit within so many evaluations.";
+  for (const ProblemFindings& problem : problems) {
+    const std::string_view meaning = ecdf_meaning(problem.measure);
+    if (ecdf_caption.find(meaning) == std::string::npos) ecdf_caption += meaning;
+  }
   if (std::ranges::any_of(problems, &ProblemFindings::ecdfs_from_tuning)) {
     ecdf_caption +=
         " Tuning runs flatter the tuned settings, which were chosen for them, and show the "
@@ -145,14 +157,14 @@ std::vector<plot::Figure> settings_figures(Findings problems) {
              problems, path_panel);
   add_figure(figures,
              {"losses", "What each tuned value is worth",
-              "The " + problems[0].measure +
+              "The " + common_measure(problems) +
                   " that the tuned settings lose if that one value alone goes back to its "
                   "default, with its 95% interval."},
              problems, loss_panel);
   add_figure(
       figures,
       {"importance", "Importance over the whole space",
-       "Each parameter's share in the variance of the " + problems[0].measure +
+       "Each parameter's share in the variance of the " + common_measure(problems) +
            " over uniformly drawn settings, "
            "from a random forest fitted to the candidates. R² is the forest's, on candidates "
            "that it did not see; if it is low, the shares are rough."},
