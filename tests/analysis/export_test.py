@@ -85,6 +85,15 @@ class Export(ProgramTest):
         )
         self.assertIn("'=1+1", set(frame["strategy"]))
 
+    def test_pandas_loads_a_benchmarks_numbers(self):
+        words = (
+            "--function 1,20 --dimension 2 --budget-per-dimension 50 --settings auto"
+        )
+        self.succeed("benchmark", *words.split(), "--output", "b.h5")
+        self.assert_numeric_but_for(
+            self.export("csv", file="b.h5"), {"settings", "problem"}
+        )
+
     def test_score_reads_the_csv(self):
         self.succeed("export", "study.h5", "--format", "CSV", "--output", "all.csv")
         problem = ["--function", 8, "--dimension", 2, "--budget", 60, "--runs", 1]

@@ -68,6 +68,23 @@ class Layout(ProgramTest):
         self.show("runner.h5", "--run-objective")
         self.assert_readable()
 
+    def test_of_a_record_of_minimize(self):
+        (self.folder / "f.toml").write_text(
+            "[[problem]]\nfunctions = [15]\ndimension = 3\nbudget = 5000"
+        )
+        self.succeed("minimize", "f.toml", "--output", "f.h5")
+        self.show("f.h5")
+        self.assert_readable()
+
+    def test_of_a_benchmark(self):
+        words = (
+            "--function 1,20 --dimension 2,3 --instances 1-3 --budget-per-dimension 300"
+        )
+        settings = "--settings auto --settings default --output b.h5"
+        self.succeed("benchmark", *words.split(), *settings.split())
+        self.show("b.h5")
+        self.assert_readable()
+
     def test_of_many_problems_begins_with_the_overview_alone(self):
         self.tune("many", many_problems(40))
         self.show("many.h5")

@@ -3,11 +3,10 @@ import math
 import re
 import unittest
 from collections import Counter
-from html.parser import HTMLParser
-from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import h5py
+from parsed_page import Page
 from program import (
     FORMULA,
     HOSTILE,
@@ -19,29 +18,6 @@ from program import (
 )
 
 COMMON = {"progress", "mean-progress", "validated", "optimism", "time", "ecdf"}
-
-
-class Page(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.texts, self.addresses, self.figures = set(), [], [], {}
-        self.feed(html)
-        self.text = " ".join(self.texts)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        attributes = dict(attributes)
-        self.addresses += [attributes[k] for k in ("href", "src") if k in attributes]
-        if "download" in attributes:
-            svg = unquote(attributes["href"].split(",", 1)[1])
-            self.figures[attributes["download"].removesuffix(".svg")] = svg
-
-    def handle_data(self, data):
-        self.texts.append(data)
-
-    def labels(self, figure):
-        root = ElementTree.fromstring(self.figures[figure])
-        return [text.text for text in root.findall(".//{*}text")]
 
 
 class Report(ProgramTest):

@@ -63,13 +63,13 @@ void Page::listing(std::string_view text) {
 void Page::add(const PageTable& table) { html_ += html_of(table); }
 
 void Page::add(const plot::Figure& figure) {
-  figures_.push_back({figure.name, {svg_of(figure)}});
+  figures_.push_back({figure.name + ".svg", svg_of(figure)});
   html_ += fmt::format(
       "<figure id='figure-{0}'{1}><figcaption><header><h3>{2}</h3><a download='{0}.svg' "
       "href=\"{3}\">Save as SVG</a></header><p>{4}</p>{5}</figcaption>\n"
       "<div class='panels' style='--panel:{6}px;--columns:{7}'>",
       plot::escaped(figure.name), figure.panels.size() > 1 ? " class='wide'" : "",
-      plot::escaped(figure.title), data_address(figures_.back().drawing.svg),
+      plot::escaped(figure.title), data_address(figures_.back().text),
       plot::escaped(figure.caption), legend_html(figure.legend), figure.panels.front().size().x,
       figure.columns);
   for (const plot::Panel& panel : figure.panels) html_ += svg_of(panel);

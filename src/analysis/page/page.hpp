@@ -13,18 +13,9 @@
 
 namespace cmatune {
 
-/// For ReportOutput to write.
 struct Report {
-  struct Drawing {
-    std::string svg;
-  };
-  struct SavedFigure {
-    std::string name;
-    Drawing drawing;
-  };
-
   std::string html;
-  std::vector<SavedFigure> figures;
+  std::vector<FolderFile> figures;  ///< As SVG files.
 };
 
 /// Parts appear in the order of the calls. Strings are plain text, unless their name says HTML.
@@ -56,7 +47,7 @@ class Page {
   std::string opening_;
   std::string links_;
   std::string html_;
-  std::vector<Report::SavedFigure> figures_;
+  std::vector<FolderFile> figures_;
 };
 
 }  // namespace cmatune

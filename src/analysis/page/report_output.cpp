@@ -17,14 +17,12 @@ void ReportOutput::write(const Report& report) const {
     page.write(report.html);
     page.commit();
   };
-  std::vector<FolderFile> files;
-  for (const auto& [name, drawing] : report.figures) files.push_back({name + ".svg", drawing.svg});
   // A file stands or falls with the figures. A pipe may block, and Ctrl-C must work then.
   if (figures_ && page_.path != "-") {
-    figures_->write(files, write_page);
+    figures_->write(report.figures, write_page);
   } else {
     write_page();
-    if (figures_) figures_->write(files);
+    if (figures_) figures_->write(report.figures);
   }
 }
 
