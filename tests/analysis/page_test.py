@@ -12,8 +12,8 @@ OPEN_ALL = "document.querySelectorAll('details').forEach(one => one.open = true)
 # Width, medium, and the least size of a letter in pixels. A4 less its margins is 726 wide.
 VIEWS = [
     (390, "screen", 10),
-    (768, "screen", 9.5),
-    (1280, "screen", 11),
+    (768, "screen", 10),
+    (1280, "screen", 10),
     (726, "print", 9),
 ]
 

@@ -58,7 +58,7 @@ figcaption p { margin: 2px 0 6px; }
 .legend li { display: flex; align-items: center; gap: 5px; }
 .legend svg { flex: none; }
 .panels { display: grid; align-items: start;
-  grid-template-columns: repeat(auto-fill, minmax(min(0.82 * var(--panel), 100%), 1fr)); }
+  grid-template-columns: repeat(auto-fill, minmax(min(0.85 * var(--panel), 100%), 1fr)); }
 .panels > svg { display: block; width: 100%; max-width: calc(1.15 * var(--panel)); height: auto; }
 details { margin: 8px 0; }
 summary { cursor: pointer; }
@@ -84,7 +84,7 @@ pre { padding: 12px; background: #f5f7fa; white-space: pre-wrap; font-size: 13px
     margin-right: 0.8%; }
   .panels { font-size: 0; orphans: 1; widows: 1; }
   .panels > svg { display: inline-block; vertical-align: top;
-    width: calc(99.9% / var(--columns)); }
+    width: max(99.9% / var(--columns), 0.75 * var(--panel)); }
   .panels > svg:only-child { width: 100%; max-width: var(--panel); }
   h2, h3, details, figcaption, tr:has(> th) { break-after: avoid; }
   article, tr, figcaption, .notice { break-inside: avoid; }

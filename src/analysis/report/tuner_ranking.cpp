@@ -1,7 +1,6 @@
 #include "analysis/report/tuner_ranking.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -21,17 +20,26 @@ struct Lead {
   double p = 1;
 };
 
-std::string leads_text(const std::vector<Lead>& leads) {
-  std::vector<std::string> clear;
-  std::vector<std::string> unclear;
-  for (const auto& [over, p] : leads) {
-    (p < significance_level(leads.size() + 1) ? clear : unclear)
-        .push_back(fmt::format("{} (p-value {})", over, p_value_text(p)));
-  }
+/// As in "smac and tpe (p-values 0.004 to 0.016)". They are sorted, and there is one at least.
+std::string rivals_text(std::span<const Lead> leads) {
+  std::string names = leads.front().over;
+  for (const Lead& lead : leads.subspan(1))
+    names += (&lead == &leads.back() ? " and " : ", ") + lead.over;
+  const std::string least = p_value_text(leads.front().p);
+  const std::string most = p_value_text(leads.back().p);
+  if (least == most) return fmt::format("{} (p-value {})", names, least);
+  return fmt::format("{} (p-values {} to {})", names, least, most);
+}
+
+std::string leads_text(std::vector<Lead> leads) {
+  std::ranges::stable_sort(leads, {}, &Lead::p);
+  const auto unclear =
+      std::ranges::lower_bound(leads, significance_level(leads.size() + 1), {}, &Lead::p);
   std::string text;
-  if (!clear.empty()) text += fmt::format(" It is clearly ahead of {}.", fmt::join(clear, ", "));
-  if (!unclear.empty())
-    text += fmt::format(" Its lead over {} may be chance.", fmt::join(unclear, ", "));
+  if (unclear != leads.begin())
+    text += fmt::format(" It is clearly ahead of {}.", rivals_text({leads.begin(), unclear}));
+  if (unclear != leads.end())
+    text += fmt::format(" Its lead over {} may be chance.", rivals_text({unclear, leads.end()}));
   return text;
 }
 
