@@ -23,7 +23,8 @@ std::vector<double> comparable(std::vector<double> curve) {
 
 TEST(Progress, IsTheRunningMaximumAndEndsWithTheRows) {
   const std::vector<Row> rows{row_of(4, 10, 0.5), row_of(6, 10, 0.25), row_of(8, 10, 0.75)};
-  EXPECT_EQ(comparable(best_observed(rows, 10, 50, 5)), (std::vector<double>{0.5, 0.5, 0.75, -1, -1}));
+  EXPECT_EQ(comparable(best_observed(rows, 10, 50, 5)),
+            (std::vector<double>{0.5, 0.5, 0.75, -1, -1}));
 }
 
 TEST(Progress, PoolsCandidatesWithFewRuns) {

@@ -93,6 +93,9 @@ std::string tuned_settings_toml(StoredStudy& study, const Selection& selection) 
     text += fmt::format("# {}\n", kUnconfirmed);
   }
   const Advice advice = advice_from(evidence, target);
+  // `minimize` and `score` read this line, to warn of settings that are used far from home.
+  if (!advice.lost_to && selected.entry->own->budget > 0)
+    text += fmt::format("# Tuned in {}.\n", selected.entry->own->size_text);
   if (!advice.note.empty()) text += fmt::format("# {}\n", advice.note);
   if (const auto switches = target.switches(advice.configuration))
     text += fmt::format("# As switches: {}\n", *switches);

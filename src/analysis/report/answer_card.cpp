@@ -75,15 +75,26 @@ std::string settings_html(const Space& space, const Configuration& configuration
   return html + "</dl>\n";
 }
 
+/// Empty unless the held-out cases differ in more than their instances.
+std::string held_out_html(const TuningProblem& entry) {
+  if (!entry.held_out) return "";
+  std::string text;
+  for (const auto part : {&CaseSet::objective_text, &CaseSet::size_text}) {
+    const std::string& other = (*entry.held_out).*part;
+    if (other != (*entry.own).*part) text += (text.empty() ? "" : "; ") + other;
+  }
+  return text.empty() ? "" : "<br>Held out: " + escaped(text);
+}
+
 }  // namespace
 
 std::string answer_card(const Experiment& experiment, const ProblemFindings& findings) {
   const CaseSet& cases = *findings.entry->own;
   std::string html = fmt::format(
       "<article><h3>{}</h3>\n<p class='aside'>{}<br>{}, {} per "
-      "candidate</p>\n",
+      "candidate{}</p>\n",
       escaped(cases.name), escaped(cases.objective_text), capitalised(cases.size_text),
-      counted(cases.runs_per_candidate(), "run"));
+      counted(cases.runs_per_candidate(), "run"), held_out_html(*findings.entry));
   const Summary* const best = findings.best;
   if (best == nullptr || !best->answer)
     return html + "<p>No generation has ended yet.</p></article>\n";
