@@ -115,7 +115,7 @@ std::vector<plot::Figure> progress_figures(Findings problems) {
     if (std::ranges::none_of(problems, races)) continue;
     caption += fmt::format(
         " The tuner {} gives each candidate only a few runs, so its consecutive candidates are "
-        "pooled until they have as many as a whole one. That understates its best.",
+        "pooled until they have as many as a whole one. That tends to understate its best.",
         problems[0].tuners[i].name);
   }
   std::vector<plot::Figure> figures;

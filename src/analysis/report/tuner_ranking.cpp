@@ -99,6 +99,10 @@ PageTable::Row tuner_row(const TunerFindings& tuner, const TunerFindings* best, 
   return row;
 }
 
+bool is_validated(const ProblemFindings& problem) {
+  return !validated_tuners(problem, CaseKind::tuning).empty();
+}
+
 void add_tuner_table(Page& page, const ProblemFindings& problem) {
   PageTable table{{{"Tuner", true},
                    {"Repetitions"},
@@ -109,6 +113,7 @@ void add_tuner_table(Page& page, const ProblemFindings& problem) {
                    {"95% interval"}}};
   if (problem.tuners.size() > 1) table.columns.push_back({"P-value"});
   page.heading(problem.entry->name);
+  if (!is_validated(problem)) return page.paragraph("No repetition is complete yet.");
   for (const CaseKind kind : {CaseKind::tuning, CaseKind::held_out}) {
     if (kind == CaseKind::held_out && validated_tuners(problem, kind).empty()) continue;
     if (const std::string winner = winner_text(problem, kind); !winner.empty())
@@ -162,6 +167,8 @@ std::vector<double> mean_ranks(const ScoreTable& scores) {
 }  // namespace
 
 void add_tuner_tables(Page& page, Findings problems) {
+  if (std::ranges::none_of(problems, is_validated))
+    return page.paragraph("No repetition is complete yet.");
   for (const ProblemFindings& problem : problems) add_tuner_table(page, problem);
   std::string text = fmt::format(
       "These are means, and the interval is Welch's, over {}.",
