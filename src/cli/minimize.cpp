@@ -36,10 +36,9 @@ CaseChoice chosen_case(const Experiment& experiment, const Arguments& arguments)
   const int chosen =
       chosen_problem(experiment, arguments.optional_text("--problem"), arguments.text("PROBLEM"));
   const int first = case_set_index(chosen);
-  std::vector<Problem> problems;
-  for (const SharedCases& cases : case_sets_of(experiment.problems))
-    problems.push_back(cma_problem(*cases));
-  if (const auto& functions = problems[first].bbob.functions; functions.size() > 1) {
+  const std::vector<SharedCases> sets = case_sets_of(experiment.problems);
+  const Problem& own = cma_problem(*sets[first]);
+  if (const auto& functions = own.bbob.functions; functions.size() > 1) {
     throw InputError(fmt::format("{}: functions is {}; allowed for minimize: one function",
                                  arguments.text("PROBLEM"), describe_numbers(functions)));
   }
@@ -47,11 +46,14 @@ CaseChoice chosen_case(const Experiment& experiment, const Arguments& arguments)
   const auto wanted = arguments.integer("--instance", 1, std::numeric_limits<int>::max());
   std::set<int> instances;
   for (const int p : {first, case_set_index(chosen, CaseKind::held_out)}) {
-    for (int c = 0; c < case_count(problems[p]) &&
-                    bbob::short_name(problems[p].bbob) == bbob::short_name(problems[first].bbob);
-         ++c) {
-      if (instance_of(problems[p], c) == wanted) return {p, c};
-      instances.insert(instance_of(problems[p], c));
+    const std::span<const Problem> all = cma_problems(*sets[p]);
+    const Problem& one = all.front();
+    if (all.size() > 1 || one.dimension != own.dimension ||
+        bbob::short_name(one.bbob) != bbob::short_name(own.bbob))
+      continue;
+    for (int c = 0; c < case_count(one); ++c) {
+      if (instance_of(one, c) == wanted) return {p, c};
+      instances.insert(instance_of(one, c));
     }
   }
   throw InputError(

@@ -5,7 +5,6 @@
 
 #include "base/text.hpp"
 #include "cma/parameters.hpp"
-#include "cma/settings_file.hpp"
 #include "cmatune/error.hpp"
 #include "minimize/tuned_settings.hpp"
 #include "space/configuration_file.hpp"
@@ -32,26 +31,32 @@ Settings with_fixed_values(const Settings& settings, const Space& space) {
   return settings_of(fixed);
 }
 
-Settings named_settings(const std::string& name, const Problem& problem,
+}  // namespace
+
+Settings named_settings(const std::string& name, std::span<const Problem> problems,
                         const std::optional<Settings>& recorded) {
   if (same_word(name, "auto")) return auto_settings();
   if (same_word(name, "default")) return {};
   const std::filesystem::path file = name;
-  if (same_word(file.extension().string(), ".toml")) return read_settings(file);
-  const TunedSettings advice = tuned_settings_in(file, problem.name);
+  const Problem& first = problems.front();
+  const TunedSettings advice =
+      same_word(file.extension().string(), ".toml")
+          ? tuned_settings_in_toml(file)
+          : tuned_settings_in(file, first.name,
+                              problems.size() == 1 ? std::optional(first.dimension) : std::nullopt);
   // A record that was begun with tuned settings goes on with them, though they lost.
-  if (recorded == advice.tuned) return advice.tuned;
-  if (!advice.note.empty()) fmt::print(stderr, "{}\n", advice.note);
-  return advice.advised;
+  const Settings settings = recorded == advice.tuned ? advice.tuned : advice.advised;
+  if (recorded != advice.tuned && !advice.note.empty()) fmt::print(stderr, "{}\n", advice.note);
+  const std::string warning = distance_warning(advice.tuned_for, problems);
+  if (settings == advice.tuned && !warning.empty()) fmt::print(stderr, "{}: {}\n", name, warning);
+  return settings;
 }
-
-}  // namespace
 
 Settings settings_to_run(const Arguments& arguments, const Experiment& experiment,
                          const Problem& problem, const std::optional<Settings>& recorded) {
   const std::optional<std::string> name = arguments.optional_text("--settings");
   const Settings untuned = auto_settings();
-  const Settings wanted = name ? named_settings(*name, problem, recorded)
+  const Settings wanted = name ? named_settings(*name, {&problem, 1}, recorded)
                                : with_fixed_values(untuned, experiment.space);
   if (recorded && *recorded != wanted) {
     const std::string& output = arguments.text("--output");

@@ -7,10 +7,14 @@
 #include <system_error>
 
 #include "cli/commands.hpp"
+#include "cli/minimize_settings.hpp"
 #include "cli/row_feed.hpp"
+#include "cma/parameters.hpp"
 #include "cma_target/cma_cases.hpp"
+#include "cma_target/csv_header.hpp"
 #include "cma_target/measures.hpp"
 #include "cma_target/problem_options.hpp"
+#include "cmatune/error.hpp"
 #include "input/csv.hpp"
 #include "master/scoring_queue.hpp"
 #include "parallel/pool.hpp"
@@ -37,13 +41,20 @@ void print_now(std::string_view text) {
 /// Scores rows as they arrive, and prints them in their order.
 class RowScoring final : public Coordinator {
  public:
-  /// Without a feed there is one row, of default settings.
-  RowScoring(const SharedCases& cases, Stream stream, RowFeed* feed, int workers)
+  /// `base` holds what a row leaves out. Without a feed there is one row, of those settings.
+  RowScoring(const SharedCases& cases, Configuration base, Stream stream, RowFeed* feed,
+             int workers)
       : queue_({cases}, workers),
         runs_{0, cases->runs_per_candidate()},
+        base_(std::move(base)),
         stream_(stream),
         feed_(feed) {
-    if (feed == nullptr) order({SettingsRow{}});
+    if (feed == nullptr) {
+      order({SettingsRow{}});
+    } else {
+      for (const std::string& column : feed->columns())
+        parameters_.push_back(parameter_named(column));
+    }
   }
 
   std::optional<Task> next_task() override {
@@ -63,13 +74,22 @@ class RowScoring final : public Coordinator {
     bool scored = false;
   };
 
+  [[nodiscard]] Configuration completed(const SettingsRow& row) const {
+    Configuration settings = base_;
+    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+      if (parameters_[i] != nullptr && !row.cells[i].empty())
+        parameters_[i]->set(settings, parameters_[i]->get(row.settings));
+    }
+    return settings;
+  }
+
   void order(const std::vector<SettingsRow>& rows) {
     Order order{.scored = [this, base = printed_ + lines_.size()](
                               std::size_t first, const std::vector<Outcome>& outcomes, double) {
       take(base + first, outcomes);
     }};
     for (const SettingsRow& row : rows) {
-      order.requests.push_back({row.settings, stream_.child(printed_ + lines_.size()), runs_});
+      order.requests.push_back({completed(row), stream_.child(printed_ + lines_.size()), runs_});
       lines_.push_back({echoed(row.cells)});
     }
     queue_.add(std::move(order));
@@ -90,6 +110,8 @@ class RowScoring final : public Coordinator {
 
   ScoringQueue queue_;
   RunRange runs_;
+  Configuration base_;
+  std::vector<const Parameter*> parameters_;  ///< By column; null for a label.
   Stream stream_;
   RowFeed* feed_;
   std::deque<Line> lines_;
@@ -97,20 +119,30 @@ class RowScoring final : public Coordinator {
 };
 
 ExitStatus run_score(const Arguments& arguments, Pool& pool) {
-  const ProblemOptions o{.functions = arguments.text("--function"),
-                         .dimension = arguments.text("--dimension"),
-                         .budget = arguments.text("--budget"),
-                         .instances = arguments.text("--instances"),
-                         .runs = arguments.text("--runs"),
-                         .measure = arguments.text("--measure"),
-                         .optimum = arguments.text("--optimum")};
+  const bool per_dimension = arguments.has("--budget-per-dimension");
+  if (per_dimension == arguments.has("--budget"))
+    throw InputError("give either --budget or --budget-per-dimension");
+  const ProblemOptions o{
+      .functions = arguments.text("--function"),
+      .dimension = arguments.text("--dimension"),
+      .budget = arguments.text(per_dimension ? "--budget-per-dimension" : "--budget"),
+      .instances = arguments.text("--instances"),
+      .runs = arguments.text("--runs"),
+      .measure = arguments.text("--measure"),
+      .optimum = arguments.text("--optimum"),
+      .budget_is_per_dimension = per_dimension};
   const SharedCases cases = problem_from_options(o).own;
   const Stream seed(arguments.integer("--seed", 0, std::numeric_limits<std::int64_t>::max()));
+  std::vector<Problem> problems(cma_problems(*cases).begin(), cma_problems(*cases).end());
+  for (Problem& problem : problems)
+    problem.name = arguments.optional_text("--problem").value_or(problem.name);
+  const Settings base = named_settings(arguments.text("--settings"), problems);
   std::optional<RowFeed> feed;
   if (arguments.has("CONFIGS")) feed.emplace(arguments.text("CONFIGS"), [&] { pool.wake(); });
-  print_now((feed ? echoed(feed->columns()) : "") + cma_measure(cma_problem(*cases).measure).key +
+  print_now((feed ? echoed(feed->columns()) : "") + cma_measure(problems.front().measure).key +
             ",stderr,evaluations\n");
-  RowScoring scoring(cases, seed.child("score"), feed ? &*feed : nullptr, pool.workers());
+  RowScoring scoring(cases, configuration_of(base), seed.child("score"), feed ? &*feed : nullptr,
+                     pool.workers());
   pool.run(encode(o), scoring);
   if (feed) feed->check();
   return ExitStatus::done;
@@ -125,11 +157,19 @@ Command score_command() {
       .summary = "Scores settings on BBOB functions, one per CSV row",
       .example = "cmatune score --function 20 --dimension 2 --budget 2000 settings.csv",
       .options = {{"CONFIGS", "",
-                   "A CSV file whose columns are parameters; - is standard input. Without it, the "
-                   "default settings are scored"},
+                   "A CSV file whose columns are parameters; - is standard input. Without it, "
+                   "--settings alone is scored"},
+                  {"--settings", "SETTINGS",
+                   "auto, default, a .toml file of settings, or results of tune; for what a row "
+                   "leaves out",
+                   false, "default"},
+                  {"--problem", "NAME",
+                   "Whose settings to take, if those results have several problems"},
                   {"--function", "LIST", "BBOB functions, as in 20 or 1-5,8, or ma-bbob", true},
-                  {"--dimension", "D", "The number of variables", true},
-                  {"--budget", "B", "Evaluations per run", true},
+                  {"--dimension", "LIST", "Numbers of variables, as in 5 or 2,5,10", true},
+                  {"--budget", "B", "Evaluations per run"},
+                  {"--budget-per-dimension", "B",
+                   "In place of that; it is multiplied by the dimension"},
                   {"--instances", "LIST", "Instances of each function", false, defaults.instances},
                   optimum_option(),
                   {"--runs", "N", "Runs per instance", false, defaults.runs},

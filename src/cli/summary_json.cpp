@@ -117,9 +117,17 @@ Json winner_json(Results& results, int problem) {
   const Evidence fair = shows_gain(evidence) ? evidence : Evidence{};
   add_scores(object, target, measure, "", fair.own);
   if (entry.held_out) add_scores(object, target, measure, "test_", fair.held_out);
+  for (const FreshScores* scores : {&fair.own, &fair.held_out}) {
+    for (const FreshDimensionScores& part : scores->by_dimension) {
+      Json row{{"dimension", part.dimension}, {"held_out", scores == &fair.held_out}};
+      add_scores(row, target, measure, "", within(*scores, {&part.dimension, 1}));
+      object["by_dimension"].push_back(std::move(row));
+    }
+  }
   object["verdict"] = shows_gain(evidence) ? Json(verdict(evidence)) : Json();
   const Advice advice = advice_from(evidence, target);
   object["use"] = best.answer ? Json(name_of(advice.choice)) : Json();
+  if (best.answer && !advice.note.empty()) object["note"] = advice.note;
   if (const auto switches = target.switches(advice.configuration)) object["switches"] = *switches;
   return object;
 }

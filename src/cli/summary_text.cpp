@@ -50,6 +50,24 @@ std::string scores_text(std::string_view title, const FreshScores& scores, const
          line_of("lead over auto", gain_text(over_auto.gain), label_width(measure));
 }
 
+std::string dimension_table(const Evidence& evidence) {
+  std::string rows;
+  for (const FreshScores* scores : {&evidence.own, &evidence.held_out}) {
+    for (const FreshDimensionScores& part : scores->by_dimension) {
+      const auto [tuned, rival, gain] = printed_gain(part.tuned, part.defaults);
+      rows += fmt::format(
+          "    {:<13} {:>9.4f} {:>8.4f} {:>7}  {}\n",
+          fmt::format("{}{}", part.dimension, scores == &evidence.own ? "" : ", held out"), tuned,
+          rival,
+          part.automatic.empty() ? "" : fmt::format("{:.4f}", as_printed(mean(part.automatic))),
+          gain_text(gain));
+    }
+  }
+  if (rows.empty()) return rows;
+  return fmt::format("  {:<15} {:>9} {:>8} {:>7}  gain\n{}", "By dimension", "validated", "default",
+                     "auto", rows);
+}
+
 /// Indented, in lines that fit a terminal.
 std::string paragraph(std::string_view text) {
   constexpr std::size_t kWidth = 90;
@@ -65,7 +83,7 @@ std::string evidence_text(const Evidence& evidence, const Summary& best, const T
   if (shows_gain(evidence)) {
     text = scores_text("On fresh runs", evidence.own, measure) +
            scores_text("On held-out cases", evidence.held_out, measure) +
-           paragraph(verdict(evidence));
+           dimension_table(evidence) + paragraph(verdict(evidence));
   } else if (best.validation) {
     text = fmt::format("  When it was chosen\n{}{}{}",
                        score_line("validated", measure, best.validation->tuned),

@@ -11,6 +11,7 @@
 #include "cma_target/measures.hpp"
 #include "cma_target/pilot.hpp"
 #include "cma_target/pilot_targets.hpp"
+#include "cma_target/pooled_cases.hpp"
 #include "cma_target/rehearsal.hpp"
 #include "cmatune/error.hpp"
 #include "problems/bbob/suite.hpp"
@@ -30,6 +31,25 @@ std::string objective_text_of(const Problem& problem) {
   if (bbob::is_mixture(problem.bbob)) return "MA-BBOB" + moved;
   if (functions.size() > 1) return fmt::format("BBOB f{}{}", fmt::join(functions, ", f"), moved);
   return fmt::format("BBOB f{} ({}){}", functions[0], bbob::function_name(functions[0]), moved);
+}
+
+/// Empty for another target's cases.
+std::span<const Problem> problems_in(const CaseSet& cases) {
+  if (const auto* own = dynamic_cast<const CmaCases*>(&cases)) return {&own->problem, 1};
+  if (const auto* pooled = dynamic_cast<const PooledCases*>(&cases)) return pooled->problems;
+  return {};
+}
+
+std::string dimensions_text(std::span<const Problem> problems) {
+  std::vector<int> dimensions;
+  for (const Problem& problem : problems) dimensions.push_back(problem.dimension);
+  return describe_numbers(dimensions);
+}
+
+std::string budget_text(std::span<const Problem> problems) {
+  const Problem& first = problems.front();
+  if (first.budget == problems.back().budget) return std::to_string(first.budget);
+  return fmt::format("{} per dimension", first.budget / first.dimension);
 }
 
 /// Each part is made when it is first needed, and then kept, since a command may be slow to start.
@@ -104,7 +124,7 @@ CmaCases::CmaCases(Problem given) : problem(std::move(given)) {
   witness_size = problem.dimension;
   awaits_pilot = !has_goals(problem);
   objective_text = objective_text_of(problem);
-  size_text = fmt::format("dimension {}, budget {}", problem.dimension, budget);
+  size_text = size_text_of({&problem, 1});
 }
 
 std::unique_ptr<Scorer> CmaCases::make_scorer() const {
@@ -175,32 +195,54 @@ std::string CmaCases::remark(const Score& tuned, double defaults) const {
 }
 
 std::optional<ChangedKey> CmaCases::change_since(const CaseSet& stored) const {
-  const auto keys_of = [](const Problem& one) {
+  return changed_key(stored, *this);
+}
+
+std::optional<ChangedKey> changed_key(const CaseSet& stored, const CaseSet& now) {
+  const auto keys_of = [](const CaseSet& cases) {
+    const std::span<const Problem> all = cma_problems(cases);
+    const Problem& one = all.front();
     return std::array<std::pair<const char*, std::string>, 7>{
         {{"functions", one.user                     ? "none"
                        : bbob::is_mixture(one.bbob) ? std::string(bbob::kMixtureKey)
                                                     : describe_numbers(one.bbob.functions)},
          {"optimum", one.bbob.moved ? "anywhere" : "standard"},
          {"instances", describe_numbers(one.bbob.instances)},
-         {"dimension", std::to_string(one.dimension)},
-         {"budget", std::to_string(one.budget)},
+         {"dimension", dimensions_text(all)},
+         {"budget", budget_text(all)},
          {"runs", std::to_string(one.runs)},
          {"measure", cma_measure(one.measure).key}}};
   };
-  if (dynamic_cast<const CmaCases*>(&stored) == nullptr) return ChangedKey{"runner"};
-  const Problem& before = cma_problem(stored);
-  const auto old_keys = keys_of(before);
-  for (int i = 0; const auto& [key, now] : keys_of(problem)) {
-    if (const std::string& old = old_keys[i++].second; old != now) return ChangedKey{key, old, now};
+  if (problems_in(stored).empty()) return ChangedKey{"runner"};
+  const auto old_keys = keys_of(stored);
+  for (int i = 0; const auto& [key, value] : keys_of(now)) {
+    if (const std::string& old = old_keys[i++].second; old != value)
+      return ChangedKey{key, old, value};
   }
+  const Problem& before = cma_problems(stored).front();
+  const Problem& problem = cma_problems(now).front();
   if (before.targets != problem.targets) return ChangedKey{"targets"};
   const std::string key(before.user && problem.user ? changed_key(*before.user, *problem.user)
                                                     : "");
   return key.empty() ? std::nullopt : std::optional(ChangedKey{key});
 }
 
+std::string size_text_of(std::span<const Problem> problems) {
+  return fmt::format("dimension{} {}, budget {}", problems.size() > 1 ? "s" : "",
+                     dimensions_text(problems), budget_text(problems));
+}
+
 const Problem& cma_problem(const CaseSet& cases) {
-  if (const auto* own = dynamic_cast<const CmaCases*>(&cases)) return own->problem;
+  const std::span<const Problem> problems = cma_problems(cases);
+  if (problems.size() == 1) return problems.front();
+  throw InputError(
+      fmt::format("problem {} has cases in the dimensions {}; allowed here: one dimension",
+                  in_quotes(cases.name), dimensions_text(problems)));
+}
+
+std::span<const Problem> cma_problems(const CaseSet& cases) {
+  if (const std::span<const Problem> problems = problems_in(cases); !problems.empty())
+    return problems;
   throw InputError(
       fmt::format("problem {} has a runner; allowed here: BBOB functions, a command or a library",
                   in_quotes(cases.name)));

@@ -23,8 +23,18 @@ class CmaCases final : public CaseSet {
   Problem problem;
 };
 
-/// Throws InputError if the cases are another target's.
+/// One for each dimension, rising; they are alike but for that and the budget. Throws InputError if
+/// the cases are another target's.
+std::span<const Problem> cma_problems(const CaseSet& cases);
+
+/// Likewise, and also if they span several dimensions.
 const Problem& cma_problem(const CaseSet& cases);
+
+/// As in "dimension 2, budget 2000" or "dimensions 2-3,10, budget 100 per dimension".
+std::string size_text_of(std::span<const Problem> problems);
+
+/// As `CaseSet::change_since`.
+std::optional<ChangedKey> changed_key(const CaseSet& stored, const CaseSet& now);
 
 /// The first key by which values that were stored for objective `a` may not serve `b`, or nothing.
 std::string_view changed_key(const UserObjective& a, const UserObjective& b);

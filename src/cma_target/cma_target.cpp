@@ -64,7 +64,8 @@ void sign_kernel(Encoder& wire, Problem probe, Stream stream, std::span<const Re
 class CmaTarget final : public Target {
  public:
   explicit CmaTarget(std::span<const TuningProblem> problems) {
-    for (const TuningProblem& entry : problems) measures_.insert(cma_problem(*entry.own).measure);
+    for (const TuningProblem& entry : problems)
+      measures_.insert(cma_problems(*entry.own).front().measure);
   }
 
   [[nodiscard]] const Schema& schema() const override { return cma_schema(); }
@@ -72,7 +73,7 @@ class CmaTarget final : public Target {
     return cma_measure(measures_.size() == 1 ? std::optional(*measures_.begin()) : std::nullopt);
   }
   [[nodiscard]] Measure measure_of(const CaseSet& cases) const override {
-    return cma_measure(cma_problem(cases).measure);
+    return cma_measure(cma_problems(cases).front().measure);
   }
   [[nodiscard]] std::optional<Configuration> automatic() const override {
     return configuration_of(auto_settings());
@@ -83,9 +84,9 @@ class CmaTarget final : public Target {
     const std::tuple sphere{1, 2, false};
     std::set functions_and_dimensions{sphere};
     for (const SharedCases& cases : case_sets_of(problems)) {
-      const Problem& problem = cma_problem(*cases);
-      for (const int function : problem.bbob.functions) {
-        functions_and_dimensions.emplace(function, problem.dimension, problem.bbob.moved);
+      for (const Problem& problem : cma_problems(*cases)) {
+        for (const int function : problem.bbob.functions)
+          functions_and_dimensions.emplace(function, problem.dimension, problem.bbob.moved);
       }
     }
     for (const auto& probe : functions_and_dimensions) {
@@ -104,12 +105,13 @@ class CmaTarget final : public Target {
     }
     std::vector<Problem> probes;
     for (const TuningProblem& entry : problems) {
-      const Problem& problem = cma_problem(*entry.own);
-      if (!problem.user && problem.dimension == 2) continue;
-      Problem probe = probe_of(problem);
-      if (std::ranges::count(probes, probe) > 0) continue;
-      probes.push_back(probe);
-      sign_kernel(wire, std::move(probe), stream, asked);
+      for (const Problem& problem : cma_problems(*entry.own)) {
+        if (!problem.user && problem.dimension == 2) continue;
+        Problem probe = probe_of(problem);
+        if (std::ranges::count(probes, probe) > 0) continue;
+        probes.push_back(probe);
+        sign_kernel(wire, std::move(probe), stream, asked);
+      }
     }
     for (const MeasureKind measure : measures_) {
       if (measure == MeasureKind::auc) continue;

@@ -37,14 +37,6 @@ bool is_label(std::string_view name) {
   return name == "#";
 }
 
-const Parameter* parameter_named(std::string_view name) {
-  const std::string bare = bare_name(name);
-  for (const Parameter& parameter : cma_schema().parameters) {
-    if (bare_name(parameter.name) == bare) return &parameter;
-  }
-  return nullptr;
-}
-
 /// How much the cells look like a header; 0 if not at all.
 int header_likeness(const std::vector<std::string>& cells) {
   const std::vector<std::string_view> names = cma_schema().names();
@@ -100,6 +92,14 @@ bool holds_only_numbers(std::string_view line) {
 }
 
 }  // namespace
+
+const Parameter* parameter_named(std::string_view name) {
+  const std::string bare = bare_name(name);
+  for (const Parameter& parameter : cma_schema().parameters) {
+    if (bare_name(parameter.name) == bare) return &parameter;
+  }
+  return nullptr;
+}
 
 CsvHeader read_csv_header(CsvLines& lines) {
   std::string separators = ",;\t|";

@@ -22,4 +22,7 @@ struct CsvHeader {
 /// Skips title rows and reads the first row that names a parameter. Throws InputError.
 CsvHeader read_csv_header(CsvLines& lines);
 
+/// The one that a column of this name holds, or null.
+const Parameter* parameter_named(std::string_view name);
+
 }  // namespace cmatune

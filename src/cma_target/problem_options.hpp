@@ -18,11 +18,12 @@ struct ProblemOptions {
   std::string instances_option = "--instances";
   std::string measure = "auc";
   std::string optimum = "standard";
+  bool budget_is_per_dimension = false;
 };
 
 void fields(auto& wire, ProblemOptions& o) {
   wire(o.functions, o.dimension, o.budget, o.instances, o.runs, o.instances_option, o.measure,
-       o.optimum);
+       o.optimum, o.budget_is_per_dimension);
 }
 
 /// Throws InputError, naming the option, its value and what is allowed. The problem is named after

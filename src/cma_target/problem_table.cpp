@@ -8,6 +8,7 @@
 #include "cma/limits.hpp"
 #include "cma_target/cma_cases.hpp"
 #include "cma_target/measures.hpp"
+#include "cma_target/pooled_cases.hpp"
 #include "cma_target/problem_options.hpp"
 #include "cma_target/tables.hpp"
 #include "input/limits.hpp"
@@ -39,13 +40,30 @@ std::vector<int> read_instances(const Field& field) {
   return field.whole_set(1, bbob::kLargestInstance, kMostCases);
 }
 
-void check_size(const Problem& problem, const Field& table) {
-  const std::int64_t cases = case_count(problem);
+std::vector<int> read_dimensions(const Field& field) {
+  if (field.kind == Field::Kind::number)
+    return {static_cast<int>(field.whole(bbob::kSmallestDimension, kLargestDimension))};
+  return field.whole_set(bbob::kSmallestDimension, kLargestDimension, kLargestDimension);
+}
+
+std::vector<int> read_own_dimensions(const Field& table, bool is_users) {
+  if (const Field* several = table.find("dimensions")) {
+    if (table.find("dimension") != nullptr) several->fail("stands beside dimension; give only one");
+    return read_dimensions(*several);
+  }
+  const Field& field = table.require("dimension", "the number of variables");
+  return is_users ? std::vector{static_cast<int>(field.whole(1, kMostVariables))}
+                  : read_dimensions(field);
+}
+
+void check_size(const Problem& problem, const Field& table, std::int64_t dimensions = 1) {
+  const std::int64_t cases = case_count(problem) * dimensions;
   if (cases <= kMostCases && cases * problem.runs <= kMostRunsPerCandidate) return;
   table.fail(fmt::format(
-      "has {} cases (functions times instances) of {} runs each; allowed: {} cases and {} runs "
+      "has {} cases (functions times instances{}) of {} runs each; allowed: {} cases and {} runs "
       "in all",
-      cases, problem.runs, kMostCases, kMostRunsPerCandidate));
+      cases, dimensions > 1 ? " times dimensions" : "", problem.runs, kMostCases,
+      kMostRunsPerCandidate));
 }
 
 std::int64_t read_budget(const Field& table, int dimension) {
@@ -104,50 +122,79 @@ std::vector<double> read_targets(const Field& field, std::optional<double> value
   return targets;
 }
 
-std::optional<Problem> read_test(const Field& table, const Problem& problem) {
-  const Field* functions = table.find("test_functions");
-  const Field* instances = table.find("test_instances");
-  const Field* optimum = table.find("test_optimum");
-  if (functions == nullptr && instances == nullptr && optimum == nullptr) return {};
-  Problem test = problem;
-  if (optimum != nullptr) test.bbob.moved = read_moved(*optimum);
-  if (functions != nullptr) test.bbob.functions = read_functions(*functions);
-  if (instances != nullptr) test.bbob.instances = read_instances(*instances);
-  const Field& field = instances ? *instances : functions ? *functions : *optimum;
-  check_size(test, field);
-  const auto function = std::ranges::find_first_of(test.bbob.functions, problem.bbob.functions);
-  const auto instance = std::ranges::find_first_of(test.bbob.instances, problem.bbob.instances);
-  if (function != test.bbob.functions.end() && instance != test.bbob.instances.end() &&
-      test.bbob.moved == problem.bbob.moved) {
-    field.refuse(fmt::format("cases that tuning never sees, and it sees instance {} of {}",
-                             *instance, bbob::short_name({{*function}})));
+/// One kind of a problem's cases.
+struct CasePlan {
+  Problem problem;  ///< Without dimension and budget.
+  std::vector<int> dimensions;
+};
+
+std::optional<int> first_shared(const std::vector<int>& a, const std::vector<int>& b) {
+  const auto found = std::ranges::find_first_of(a, b);
+  return found == a.end() ? std::nullopt : std::optional(*found);
+}
+
+std::optional<CasePlan> read_test(const Field& table, const CasePlan& own) {
+  CasePlan test = own;
+  BbobSet& set = test.problem.bbob;
+  const Field* last = nullptr;
+  const auto read = [&](std::string_view key, auto& value, const auto& reader) {
+    if (const Field* field = table.find(key)) value = reader(*(last = field));
+  };
+  read("test_optimum", set.moved, read_moved);
+  read("test_dimensions", test.dimensions, read_dimensions);
+  read("test_functions", set.functions, read_functions);
+  read("test_instances", set.instances, read_instances);
+  if (last == nullptr) return {};
+  check_size(test.problem, *last, std::ssize(test.dimensions));
+  const BbobSet& seen = own.problem.bbob;
+  const std::optional<int> function = first_shared(set.functions, seen.functions);
+  const std::optional<int> instance = first_shared(set.instances, seen.instances);
+  const std::optional<int> dimension = first_shared(test.dimensions, own.dimensions);
+  if (function && instance && dimension && set.moved == seen.moved) {
+    last->refuse(
+        fmt::format("cases that tuning never sees, and it sees instance {} of {} in dimension {}",
+                    *instance, bbob::short_name({{*function}}), *dimension));
   }
   return test;
 }
 
-std::optional<Problem> read_objective_test(const Field& table, const Problem& problem,
-                                           const UserObjective& seen) {
+/// `spans_dimensions` tells whether the whole problem does.
+SharedCases cases_from(const CasePlan& plan, const Field& table, bool spans_dimensions) {
+  std::vector<Problem> problems;
+  for (const int dimension : plan.dimensions) {
+    Problem& problem = problems.emplace_back(plan.problem);
+    problem.dimension = dimension;
+    problem.budget = read_budget(table, dimension);
+  }
+  if (problems.size() > 1) return std::make_shared<PooledCases>(std::move(problems));
+  auto cases = std::make_shared<CmaCases>(std::move(problems.front()));
+  if (spans_dimensions) cases->dimensions = plan.dimensions;
+  return cases;
+}
+
+std::optional<CasePlan> read_objective_test(const Field& table, const CasePlan& own,
+                                            const UserObjective& seen) {
   const Field* field = table.find("test_instances");
   if (field == nullptr) return {};
   const std::vector<int> instances = read_instances(*field);
-  if (const auto both = std::ranges::find_first_of(instances, seen.instances);
-      both != instances.end()) {
+  if (const std::optional<int> both = first_shared(instances, seen.instances)) {
     field->refuse(fmt::format("instances that tuning never sees, and it sees {}", *both));
   }
-  Problem test = problem;
-  test.user = read_objective(table, problem.dimension, instances, seen.source.folder);
-  check_size(test, *field);
+  CasePlan test = own;
+  test.problem.user = read_objective(table, own.dimensions.front(), instances, seen.source.folder);
+  check_size(test.problem, *field);
   return test;
 }
 
 void check_keys(const Field& table, bool is_users) {
   std::vector<std::string_view> keys{
-      "name",      "functions",   "dimension", "budget",         "budget_per_dimension",
-      "instances", "runs",        "targets",   "test_functions", "test_instances",
-      "measure",   "test_optimum"};
+      "name",      "functions",    "dimension",  "budget",         "budget_per_dimension",
+      "instances", "runs",         "targets",    "test_functions", "test_instances",
+      "measure",   "test_optimum", "dimensions", "test_dimensions"};
   keys.insert(keys.end(), objective_keys().begin(), objective_keys().end());
   table.allow_keys(keys);
-  constexpr std::string_view kBbobKeys[] = {"functions", "test_functions", "test_optimum"};
+  constexpr std::string_view kBbobKeys[] = {"functions", "test_functions", "test_optimum",
+                                            "dimensions", "test_dimensions"};
   for (const std::string_view key : is_users ? kBbobKeys : objective_keys()) {
     if (const Field* field = table.find(key); field != nullptr && key != "optimum") {
       field->fail(is_users ? "is for BBOB, and cannot stand beside command or library"
@@ -174,16 +221,14 @@ TuningProblem read_problem(const Field& table, const std::filesystem::path& fold
         table.require("functions", "BBOB numbers, as in [20], or else command or library"));
     if (const Field* field = table.find("optimum")) problem.bbob.moved = read_moved(*field);
   }
-  problem.dimension = static_cast<int>(table.require("dimension", "the number of variables")
-                                           .whole(is_users ? 1 : bbob::kSmallestDimension,
-                                                  is_users ? kMostVariables : kLargestDimension));
-  problem.budget = read_budget(table, problem.dimension);
+  const std::vector<int> dimensions = read_own_dimensions(table, is_users);
+  read_budget(table, dimensions.back());  // Mistakes are named in the usual order of the keys.
   problem.name = is_users ? "objective" : bbob::short_name(problem.bbob);
   if (const Field* field = table.find("name"))
     problem.name = field->line_of_text(kLongestProblemName);
   if (const Field* field = table.find("instances")) problem.bbob.instances = read_instances(*field);
   if (is_users)
-    problem.user = read_objective(table, problem.dimension, problem.bbob.instances, folder);
+    problem.user = read_objective(table, dimensions.front(), problem.bbob.instances, folder);
   if (const Field* field = table.find("runs")) {
     problem.runs = static_cast<int>(field->whole(1, kMostRunsPerCandidate));
   }
@@ -193,25 +238,30 @@ TuningProblem read_problem(const Field& table, const std::filesystem::path& fold
         read_targets(*field, are_values ? std::optional(sign_of(problem)) : std::nullopt);
   }
   if (const Field* field = table.find("measure")) problem.measure = read_measure(*field);
-  check_size(problem, table);
-  const std::optional<Problem> test =
-      problem.user ? read_objective_test(table, problem, *problem.user) : read_test(table, problem);
-  return {problem.name, std::make_shared<CmaCases>(problem),
-          test ? std::make_shared<CmaCases>(*test) : nullptr};
+  check_size(problem, table, std::ssize(dimensions));
+  const CasePlan own{problem, dimensions};
+  const std::optional<CasePlan> test =
+      problem.user ? read_objective_test(table, own, *problem.user) : read_test(table, own);
+  const bool spans_dimensions = test && test->dimensions != dimensions;
+  return {problem.name, cases_from(own, table, spans_dimensions),
+          test ? cases_from(*test, table, spans_dimensions) : nullptr};
 }
 
 TuningProblem problem_from_options(const ProblemOptions& options) {
-  const Field table{.path = "the problem",
-                    .kind = Field::Kind::table,
-                    .children = {
-                        option_field("functions", "--function", options.functions),
-                        option_field("dimension", "--dimension", options.dimension),
-                        option_field("budget", "--budget", options.budget),
-                        option_field("instances", options.instances_option, options.instances),
-                        option_field("runs", "--runs", options.runs),
-                        option_field("measure", "--measure", options.measure),
-                        option_field("optimum", "--optimum", options.optimum),
-                    }};
+  const Field table{
+      .path = "the problem",
+      .kind = Field::Kind::table,
+      .children = {
+          option_field("functions", "--function", options.functions),
+          option_field("dimension", "--dimension", options.dimension),
+          options.budget_is_per_dimension
+              ? option_field("budget_per_dimension", "--budget-per-dimension", options.budget)
+              : option_field("budget", "--budget", options.budget),
+          option_field("instances", options.instances_option, options.instances),
+          option_field("runs", "--runs", options.runs),
+          option_field("measure", "--measure", options.measure),
+          option_field("optimum", "--optimum", options.optimum),
+      }};
   return read_problem(table);
 }
 

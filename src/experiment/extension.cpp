@@ -29,7 +29,7 @@ void require_same_problem(const TuningProblem& stored, const TuningProblem& want
   const auto key = [&](std::string_view name) {
     return fmt::format("{} of problem {}", name, in_quotes(stored.name));
   };
-  // Held-out cases share all but their functions and instances with the others.
+  // Held-out cases share all but their functions, instances and dimensions with the others.
   const auto require_same_cases = [&](const CaseSet& before, const CaseSet& now,
                                       const char* prefix) {
     const std::optional<ChangedKey> change = now.change_since(before);
@@ -39,7 +39,7 @@ void require_same_problem(const TuningProblem& stored, const TuningProblem& want
   };
   require_same_cases(*stored.own, *wanted.own, "");
   if (!stored.held_out != !wanted.held_out) {
-    refuse_change(key("test_functions or test_instances") +
+    refuse_change(key("test_functions, test_instances, test_dimensions or test_optimum") +
                   (wanted.held_out ? " was added" : " was removed"));
   }
   if (stored.held_out) require_same_cases(*stored.held_out, *wanted.held_out, "test_");

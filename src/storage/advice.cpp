@@ -19,8 +19,8 @@ Evidence evidence_in(Results& results, const Summary& summary, std::size_t among
                      confirmation, among > 1);
 }
 
-Advice advice_in(Results& opened, const std::filesystem::path& results, std::string_view problem) {
-  const Experiment& experiment = opened.experiment();
+int advised_problem(const Experiment& experiment, const std::filesystem::path& results,
+                    std::string_view problem) {
   const std::optional<int> index =
       experiment.problems.size() == 1 ? 0 : find_problem(experiment, problem);
   if (!index) {
@@ -29,11 +29,19 @@ Advice advice_in(Results& opened, const std::filesystem::path& results, std::str
                     "want to a .toml file",
                     results.string(), problem_names(experiment), in_quotes(problem)));
   }
-  const auto summaries = repetitions_of(experiment, *index, opened.overview().summaries);
+  return *index;
+}
+
+Advice advice_in(Results& opened, const std::filesystem::path& results, std::string_view problem,
+                 std::optional<int> dimension) {
+  const Experiment& experiment = opened.experiment();
+  const auto summaries = repetitions_of(experiment, advised_problem(experiment, results, problem),
+                                        opened.overview().summaries);
   const Summary& best = best_repetition(summaries);
   if (!best.answer)
     throw InputError(fmt::format("{} holds no tuned settings yet", results.string()));
-  Advice advice = advice_from(evidence_in(opened, best, summaries.size()), *experiment.target);
+  Advice advice =
+      advice_from(evidence_in(opened, best, summaries.size()), *experiment.target, dimension);
   advice.tuned = best.answer->configuration;
   if (advice.lost_to) {
     advice.note += fmt::format(" The {} settings are used in their place.", name_of(advice.choice));

@@ -13,6 +13,11 @@ Evidence evidence_in(Results& results, const Summary& summary, std::size_t among
 
 /// For the problem of that name, or for the file's only problem. A note names the file, and says
 /// which settings are given in place of tuned ones that lost. Throws InputError.
-Advice advice_in(Results& opened, const std::filesystem::path& results, std::string_view problem);
+Advice advice_in(Results& opened, const std::filesystem::path& results, std::string_view problem,
+                 std::optional<int> dimension = {});
+
+/// The position of the problem that `advice_in` takes.
+int advised_problem(const Experiment& experiment, const std::filesystem::path& results,
+                    std::string_view problem);
 
 }  // namespace cmatune

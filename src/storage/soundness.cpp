@@ -33,15 +33,15 @@ bool is_possible(const Summary& s, const TuningProblem& entry, const Experiment&
 /// Whether it holds a score for each of those trials, and no other.
 bool is_possible(const Validation& validation, std::span<const Trial> trials) {
   for (const CaseKind kind : {CaseKind::tuning, CaseKind::held_out}) {
-    for (const Contender contender :
-         {Contender::tuned, Contender::defaults, Contender::automatic}) {
-      const std::vector<double>& scores = scores_of(validation, contender, kind);
-      const auto is_own = [&](const Trial& one) {
-        return one.contender == contender && one.kind == kind;
+    const FreshScores& scores = kind == CaseKind::tuning ? validation.own : validation.held_out;
+    for (const Contender contender : kContenders) {
+      const auto count = std::ranges::count_if(
+          trials, [&](const Trial& one) { return one.contender == contender && one.kind == kind; });
+      const auto is_whole = [&](const auto& part) {
+        const std::vector<double>& values = scores_of(part, contender);
+        return std::ssize(values) == count && std::ranges::all_of(values, is_share);
       };
-      if (std::ssize(scores) != std::ranges::count_if(trials, is_own) ||
-          !std::ranges::all_of(scores, is_share))
-        return false;
+      if (!is_whole(scores) || !std::ranges::all_of(scores.by_dimension, is_whole)) return false;
     }
   }
   return is_share(validation.own.solved);

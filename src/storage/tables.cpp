@@ -9,6 +9,7 @@
 
 #include "storage/columns.hpp"
 #include "study/plan.hpp"
+#include "study/validation.hpp"
 
 namespace cmatune {
 namespace {
@@ -148,9 +149,14 @@ std::vector<SearchDistribution> read_distributions(const hdf5::Group& group) {
 void validation_arrays(auto& validation, const Measure& measure, const auto& array) {
   for (auto* scores : {&validation.own, &validation.held_out}) {
     const std::string prefix = scores == &validation.own ? "" : "test_";
-    array(prefix + measure.key, scores->tuned);
-    array(prefix + "default_" + measure.key, scores->defaults);
-    array(prefix + "auto_" + measure.key, scores->automatic);
+    const auto contenders = [&](const std::string& start, auto& of) {
+      array(start + measure.key, of.tuned);
+      array(start + "default_" + measure.key, of.defaults);
+      array(start + "auto_" + measure.key, of.automatic);
+    };
+    contenders(prefix, *scores);
+    for (auto& part : scores->by_dimension)
+      contenders(fmt::format("{}d{}_", prefix, part.dimension), part);
     array(prefix + "cost", scores->tuned_costs);
     array(prefix + "default_cost", scores->default_costs);
   }
@@ -164,8 +170,14 @@ void write_validation(const hdf5::Group& group, const Validation& validation,
                     });
 }
 
-Validation read_validation(const hdf5::Group& group, const Measure& measure) {
+Validation read_validation(const hdf5::Group& group, const TuningProblem& problem,
+                           const Measure& measure) {
   Validation validation;
+  for (const int dimension : problem.own->dimensions) scores_in(validation.own, dimension);
+  if (problem.held_out) {
+    for (const int dimension : problem.held_out->dimensions)
+      scores_in(validation.held_out, dimension);
+  }
   validation_arrays(validation, measure, [&](const std::string& name, std::vector<double>& scores) {
     if (group.has(name)) scores = group.read<double>(name, {length_of(group, name)});
   });
@@ -188,7 +200,8 @@ std::vector<Confirmation> read_confirmations(const hdf5::Group& all,
     if (winner == summaries.end()) throw hdf5::Error("its confirmation names no repetition");
     confirmation.configuration = winner->answer.value_or(Answer{}).configuration;
     const Measure measure = measure_of(experiment, confirmation.winner);
-    confirmation.scores = read_validation(group, measure);
+    confirmation.scores =
+        read_validation(group, problem_of(experiment, confirmation.winner), measure);
     if (group.has(measure.key))
       confirmation.scores.own.solved = group.read<double>("solved", {1}).front();
     confirmations.push_back(std::move(confirmation));
@@ -345,7 +358,9 @@ RepetitionData read_repetition(const hdf5::Group& group, const Summary& summary,
   read_configurations(candidates, experiment.target->schema(),
                       pointers_to(data.rows, kRowConfiguration));
   if (group.has("generations")) data.distributions = read_distributions(group.open("generations"));
-  if (summary.complete) data.validation = read_validation(group.open("validation"), measure);
+  if (summary.complete)
+    data.validation =
+        read_validation(group.open("validation"), problem_of(experiment, summary.id), measure);
   return data;
 }
 

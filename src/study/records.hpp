@@ -88,6 +88,14 @@ struct Summary {
   double scoring_seconds = 0;      ///< Without validation.
 };
 
+/// The part of `FreshScores` that was made in one dimension.
+struct FreshDimensionScores {
+  int dimension = 0;
+  std::vector<double> tuned = {};
+  std::vector<double> defaults = {};
+  std::vector<double> automatic = {};
+};
+
 /// The scores of three contenders on one kind of cases, each on a stream of its own.
 struct FreshScores {
   std::vector<double> tuned;
@@ -97,6 +105,7 @@ struct FreshScores {
   /// Beside each score, if the target `has_costs`.
   std::vector<double> tuned_costs = {};
   std::vector<double> default_costs = {};
+  std::vector<FreshDimensionScores> by_dimension = {};  ///< As `CaseSet::dimensions`.
 };
 
 /// Scores on runs that tuning never saw.
@@ -134,9 +143,12 @@ void fields(auto& wire, Comparison& c) {
   wire(c.tuned, c.defaults, c.gain, c.gain_low, c.gain_high, c.solved);
   since_format_2(wire, c.tuned_cost, c.default_cost);
 }
+void fields(auto& wire, FreshDimensionScores& s) {
+  wire(s.dimension, s.tuned, s.defaults, s.automatic);
+}
 void fields(auto& wire, FreshScores& s) {
   wire(s.tuned, s.defaults, s.automatic, s.solved);
-  since_format_2(wire, s.tuned_costs, s.default_costs);
+  since_format_2(wire, s.tuned_costs, s.default_costs, s.by_dimension);
 }
 void fields(auto& wire, Confirmation& c) {
   wire(c.winner, c.configuration, c.scores.own, c.scores.held_out);

@@ -55,6 +55,29 @@ std::int64_t runs_of(std::span<const Trial> trials) {
   return runs;
 }
 
+FreshDimensionScores& scores_in(FreshScores& scores, int dimension) {
+  auto& all = scores.by_dimension;
+  const auto found = std::ranges::find(all, dimension, &FreshDimensionScores::dimension);
+  return found != all.end() ? *found : all.emplace_back(FreshDimensionScores{dimension});
+}
+
+FreshScores within(const FreshScores& scores, std::span<const int> dimensions) {
+  std::vector<const FreshDimensionScores*> parts;
+  for (const FreshDimensionScores& part : scores.by_dimension) {
+    if (std::ranges::count(dimensions, part.dimension) > 0) parts.push_back(&part);
+  }
+  FreshScores means;
+  for (const FreshDimensionScores* part : parts) {
+    for (const Contender contender : kContenders) {
+      const std::vector<double>& values = scores_of(*part, contender);
+      std::vector<double>& sums = scores_of(means, contender);
+      sums.resize(values.size());
+      for (std::size_t i = 0; i < values.size(); ++i) sums[i] += values[i] / parts.size();
+    }
+  }
+  return means;
+}
+
 Validation validation_of(const Target& target, std::span<const Trial> trials,
                          std::span<const Row> rows) {
   Validation validation;
@@ -64,6 +87,8 @@ Validation validation_of(const Target& target, std::span<const Trial> trials,
     scores_of(validation, contender, kind).push_back(rows[i].score.value);
     FreshScores& scores = kind == CaseKind::tuning ? validation.own : validation.held_out;
     if (contender == Contender::tuned) scores.solved += rows[i].score.solved;
+    for (const auto& [dimension, value] : rows[i].score.by_dimension)
+      scores_of(scores_in(scores, dimension), contender).push_back(value);
     if (has_costs)
       (contender == Contender::tuned ? scores.tuned_costs : scores.default_costs)
           .push_back(rows[i].score.cost);

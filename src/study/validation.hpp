@@ -1,12 +1,16 @@
 // Fresh runs that show what tuned configurations are worth.
 #pragma once
 
+#include <array>
+
 #include "experiment/experiment.hpp"
 #include "study/records.hpp"
 
 namespace cmatune {
 
 enum class Contender { tuned, defaults, automatic };
+inline constexpr std::array kContenders{Contender::tuned, Contender::defaults,
+                                        Contender::automatic};
 
 /// "tuned", "default" or "auto".
 std::string_view name_of(Contender contender);
@@ -29,13 +33,22 @@ std::vector<Trial> confirmation_trials(const Experiment& experiment, const Tunin
 
 std::int64_t runs_of(std::span<const Trial> trials);
 
-/// Where the scores of such trials go.
-auto& scores_of(auto& validation, Contender contender, CaseKind kind) {
-  auto& scores = kind == CaseKind::tuning ? validation.own : validation.held_out;
+auto& scores_of(auto& scores, Contender contender) {
   return contender == Contender::tuned      ? scores.tuned
          : contender == Contender::defaults ? scores.defaults
                                             : scores.automatic;
 }
+
+/// Where the scores of such trials go.
+auto& scores_of(auto& validation, Contender contender, CaseKind kind) {
+  return scores_of(kind == CaseKind::tuning ? validation.own : validation.held_out, contender);
+}
+
+/// It is added if it is missing.
+FreshDimensionScores& scores_in(FreshScores& scores, int dimension);
+
+/// The means over those of the dimensions that it has scores for. Empty if there are none.
+FreshScores within(const FreshScores& scores, std::span<const int> dimensions);
 
 /// From one row for each trial.
 Validation validation_of(const Target& target, std::span<const Trial> trials,

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/statistics.hpp"
 #include "study/confirmation.hpp"
@@ -29,8 +31,9 @@ struct Deficit {
   std::string text;
 };
 
-/// One that is beyond noise if there is any.
-std::optional<Deficit> clearest_deficit(const Evidence& evidence, std::string_view measure) {
+/// One that is beyond noise if there is any. `where` follows the kind of cases in its text.
+std::optional<Deficit> clearest_deficit(const Validation& evidence, std::string_view measure,
+                                        std::string_view where = "") {
   std::optional<Deficit> found;
   for (const Contender rival : {Contender::automatic, Contender::defaults}) {
     for (const CaseKind kind : {CaseKind::tuning, CaseKind::held_out}) {
@@ -40,19 +43,50 @@ std::optional<Deficit> clearest_deficit(const Evidence& evidence, std::string_vi
       const bool is_beyond_noise = standing(tuned, theirs) == Standing::behind;
       if (found && (found->is_beyond_noise || !is_beyond_noise)) continue;
       found = {rival, is_beyond_noise,
-               fmt::format("the {} settings on {} ({} {:.4f} against {:.4f})", name_of(rival),
-                           kind == CaseKind::tuning ? "fresh runs" : "held-out cases", measure,
-                           mean(tuned), mean(theirs))};
+               fmt::format("the {} settings on {}{} ({} {:.4f} against {:.4f})", name_of(rival),
+                           kind == CaseKind::tuning ? "fresh runs" : "held-out cases", where,
+                           measure, mean(tuned), mean(theirs))};
     }
   }
   return found;
 }
 
-bool defaults_beat_auto(const Evidence& evidence) {
+bool defaults_beat_auto(const Validation& evidence) {
   const auto beat = [](const FreshScores& scores) {
-    return !scores.automatic.empty() && mean(scores.defaults) > mean(scores.automatic);
+    return scores.tuned.empty() ||
+           (!scores.automatic.empty() && mean(scores.defaults) > mean(scores.automatic));
   };
-  return beat(evidence.own) && (evidence.held_out.tuned.empty() || beat(evidence.held_out));
+  return beat(evidence.own) && beat(evidence.held_out);
+}
+
+/// The better of the untuned settings, for tuned ones that lost.
+Advice fall_back(const Validation& evidence, const Target& target, const Deficit& deficit) {
+  const std::optional<Configuration> automatic = target.automatic();
+  const bool defaults = !automatic || defaults_beat_auto(evidence);
+  return {defaults ? Configuration{} : *automatic,
+          defaults ? Contender::defaults : Contender::automatic, deficit.rival,
+          fmt::format("The tuned settings lost to {}.", deficit.text)};
+}
+
+std::optional<Advice> loss_in(const Evidence& evidence, const Target& target, int dimension) {
+  const Validation there{within(evidence.own, {&dimension, 1}),
+                         within(evidence.held_out, {&dimension, 1})};
+  const std::optional<Deficit> deficit =
+      clearest_deficit(there, target.measure().name, fmt::format(" in dimension {}", dimension));
+  if (!deficit || !deficit->is_beyond_noise) return {};
+  return fall_back(there, target, *deficit);
+}
+
+/// A loss in other dimensions says nothing against the settings where they were tuned.
+Validation in_tuned_dimensions(const Evidence& evidence) {
+  if (evidence.own.by_dimension.empty()) return evidence;
+  return {evidence.own, within(evidence.held_out, dimensions_of({evidence.own}))};
+}
+
+bool loses_in_some_dimension(const FreshScores& scores) {
+  return std::ranges::any_of(scores.by_dimension, [](const FreshDimensionScores& part) {
+    return standing(part.tuned, part.defaults) == Standing::behind;
+  });
 }
 
 }  // namespace
@@ -63,9 +97,26 @@ Evidence evidence_of(const Summary& summary, const Validation& validation,
   Evidence evidence{is_confirmed ? confirmation->scores : validation, tuned_configuration(summary),
                     was_chosen && !is_confirmed && summary.validation};
   if (confirmation == nullptr) return evidence;
-  evidence.own.automatic = confirmation->scores.own.automatic;
-  evidence.held_out.automatic = confirmation->scores.held_out.automatic;
+  for (const auto kind : {&Validation::own, &Validation::held_out}) {
+    const FreshScores& confirmed = confirmation->scores.*kind;
+    (evidence.*kind).automatic = confirmed.automatic;
+    for (const FreshDimensionScores& part : confirmed.by_dimension)
+      scores_in(evidence.*kind, part.dimension).automatic = part.automatic;
+  }
   return evidence;
+}
+
+std::vector<int> dimensions_of(const Validation& evidence) {
+  std::set<int> dimensions;
+  for (const FreshScores* scores : {&evidence.own, &evidence.held_out}) {
+    for (const FreshDimensionScores& part : scores->by_dimension) dimensions.insert(part.dimension);
+  }
+  return {dimensions.begin(), dimensions.end()};
+}
+
+int nearest_dimension(std::span<const int> dimensions, int wanted) {
+  return std::ranges::min(
+      dimensions, {}, [&](int one) { return 1.0 * std::max(one, wanted) / std::min(one, wanted); });
 }
 
 // One verdict for both kinds of cases, since two would give chance two tries.
@@ -75,33 +126,38 @@ std::string_view verdict(const Evidence& evidence) {
   if (own == Standing::behind) return "Tuning did not help: the default settings are better.";
   if (own == Standing::level) return "Tuning did not help: the gain cannot be told from noise.";
   const Standing held_out = standing(evidence.held_out.tuned, evidence.held_out.defaults);
-  if (evidence.held_out.tuned.empty() || held_out == Standing::ahead) return "Tuning helped.";
-  return held_out == Standing::behind
-             ? "Tuning did not help on held-out cases: there the default settings are better."
+  if (held_out == Standing::behind)
+    return "Tuning did not help on held-out cases: there the default settings are better.";
+  if (loses_in_some_dimension(evidence.own) || loses_in_some_dimension(evidence.held_out))
+    return "Tuning did not help in every dimension: in some, the default settings are better.";
+  return evidence.held_out.tuned.empty() || held_out == Standing::ahead
+             ? "Tuning helped."
              : "Tuning gained on its own cases; on held-out ones the gain cannot be told from "
                "noise.";
 }
 
-Advice advice_from(const Evidence& evidence, const Target& target) {
+Advice advice_from(const Evidence& evidence, const Target& target, std::optional<int> dimension) {
   Advice advice{evidence.configuration};
   if (evidence.own.tuned.empty()) {
     advice.note = "The tuned settings are the best so far, and are not validated yet.";
     return advice;
   }
   // Flattered scores that lose would lose all the more without their luck.
-  const std::optional<Deficit> deficit = clearest_deficit(evidence, target.measure().name);
-  if (deficit && deficit->is_beyond_noise) {
-    const std::optional<Configuration> automatic = target.automatic();
-    const bool defaults = !automatic || defaults_beat_auto(evidence);
-    return {defaults ? Configuration{} : *automatic,
-            defaults ? Contender::defaults : Contender::automatic, deficit->rival,
-            fmt::format("The tuned settings lost to {}.", deficit->text)};
-  }
+  const Validation at_home = in_tuned_dimensions(evidence);
+  const std::optional<Deficit> deficit = clearest_deficit(at_home, target.measure().name);
+  if (deficit && deficit->is_beyond_noise) return fall_back(at_home, target, *deficit);
   if (deficit) {
     advice.note =
         fmt::format("The tuned settings scored below {}, which may be noise.", deficit->text);
   } else if (evidence.own.automatic.empty() && target.automatic()) {
     advice.note = "The tuned settings have not been compared with the auto settings.";
+  }
+  const std::vector<int> measured = dimensions_of(evidence);
+  if (dimension && !measured.empty())
+    return loss_in(evidence, target, nearest_dimension(measured, *dimension)).value_or(advice);
+  for (const int one : measured) {
+    if (const std::optional<Advice> loss = loss_in(evidence, target, one))
+      advice.note += (advice.note.empty() ? "" : " ") + loss->note;
   }
   return advice;
 }

@@ -28,6 +28,12 @@ inline bool shows_gain(const Evidence& evidence) {
   return !evidence.own.tuned.empty() && !evidence.flattered;
 }
 
+/// Those in which it has scores of their own, on either kind of cases; rising.
+std::vector<int> dimensions_of(const Validation& evidence);
+
+/// The one of `dimensions` whose ratio to `wanted` is closest to 1. There must be one.
+int nearest_dimension(std::span<const int> dimensions, int wanted);
+
 /// One sentence on whether tuning beat the default settings, for evidence that `shows_gain`.
 std::string_view verdict(const Evidence& evidence);
 
@@ -44,6 +50,8 @@ struct Advice {
   Configuration tuned = {};
 };
 
-Advice advice_from(const Evidence& evidence, const Target& target);
+/// A loss in one dimension is only noted, unless that is the nearest to the `dimension` of use.
+Advice advice_from(const Evidence& evidence, const Target& target,
+                   std::optional<int> dimension = {});
 
 }  // namespace cmatune

@@ -5,6 +5,23 @@
 #include "target/target.hpp"
 
 namespace cmatune {
+namespace {
+
+std::vector<DimensionScore> scores_by_dimension(const CaseSet& cases,
+                                                std::span<const std::int64_t> earned) {
+  std::vector<DimensionScore> scores;
+  if (std::ssize(earned) != cases.runs_per_candidate()) return scores;
+  const std::size_t count = cases.dimensions.size();
+  for (std::size_t k = 0; k < count; ++k) {
+    std::int64_t sum = 0;
+    for (std::size_t run = k; run < earned.size(); run += count) sum += earned[run];
+    scores.push_back(
+        {cases.dimensions[k], sum / (1.0 * earned.size() / count * cases.most_earned)});
+  }
+  return scores;
+}
+
+}  // namespace
 
 void RunResults::append(const RunResults& more) {
   const auto join = [](auto& all, const auto& some) {
@@ -39,7 +56,8 @@ Score score_of(const CaseSet& cases, const RunResults& results) {
   const double most = runs * static_cast<double>(cases.most_earned);
   double cost = 0;
   for (const double one : results.costs) cost += one / runs;
-  return {total / most, std::sqrt(variance_of_total) / most, 1.0 * results.solved / runs, cost};
+  return {total / most, std::sqrt(variance_of_total) / most, 1.0 * results.solved / runs, cost,
+          scores_by_dimension(cases, earned)};
 }
 
 }  // namespace cmatune

@@ -44,6 +44,13 @@ struct RunResults {
   void append(const RunResults& more);
 };
 
+struct DimensionScore {
+  int dimension = 0;
+  double value = 0;
+
+  bool operator==(const DimensionScore&) const = default;
+};
+
 struct Score {
   /// From 0 to 1, the more the better: the share that the runs earned.
   double value = 0;
@@ -53,6 +60,8 @@ struct Score {
   double solved = 0;
   /// The mean, if the target `has_costs`.
   double cost = 0;
+  /// For each of `CaseSet::dimensions`, if these are all the runs of a candidate.
+  std::vector<DimensionScore> by_dimension = {};
 
   bool operator==(const Score&) const = default;
 };
@@ -93,9 +102,10 @@ void fields(auto& wire, RunResults& r) {
   wire(r.earned, r.evaluations, r.hitting_times, r.solved);
   since_format_2(wire, r.costs, r.final_values);
 }
+void fields(auto& wire, DimensionScore& score) { wire(score.dimension, score.value); }
 void fields(auto& wire, Score& score) {
   wire(score.value, score.standard_error, score.solved);
-  since_format_2(wire, score.cost);
+  since_format_2(wire, score.cost, score.by_dimension);
 }
 void fields(auto& wire, FailedPoint& point) { wire(point.index, point.reason); }
 void fields(auto& wire, FailureCount& failed) { wire(failed.count, failed.reason); }

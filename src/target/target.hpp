@@ -70,6 +70,9 @@ class CaseSet {
   std::string name;            ///< Of its problem.
   std::vector<int> instances;  ///< By case.
   int runs = 1;                ///< Per case.
+  /// Empty unless its problem, with its held-out cases, spans several. Case c is in dimension c mod
+  /// their number, and scores are also kept for each.
+  std::vector<int> dimensions;
   std::int64_t most_earned = 1;
   /// Of a target whose runs have hitting times: how many, and the latest.
   int targets = 0;

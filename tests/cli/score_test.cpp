@@ -48,6 +48,52 @@ TEST_F(ScoreCommand, NamesItsColumnAfterTheMeasure) {
   expect_refusal(score_ + "--measure ert", "log_auc");
 }
 
+TEST_F(ScoreCommand, SettingsGiveWhatARowLeavesOut) {
+  folder_.write("s.toml", "lambda = 9\nelitist = true");
+  const auto scores = [&](const std::string& rows, const std::string& options) {
+    folder_.write("s.csv", "label,lambda,elitist\n" + rows);
+    return succeed(score_ + options + " s.csv | cut -d, -f4-");
+  };
+  EXPECT_EQ(scores("a,,\nb,5,\nc,default,false\n", "--settings s.toml"),
+            scores("a,9,true\nb,5,true\nc,,\n", ""));
+  EXPECT_EQ(succeed(score_ + "--settings s.toml"), scores("a,9,true\n", ""));
+  EXPECT_NE(succeed(score_ + "--settings auto"), succeed(score_ + "--settings default"));
+  expect_refusal(score_ + "--settings none.h5", "none.h5");
+  expect_refusal(score_ + "--budget-per-dimension 5", "either");
+}
+
+TEST_F(ScoreCommand, TellsOfSettingsFarFromWhatTheyWereTunedFor) {
+  folder_.write(
+      "e.toml",
+      "[[problem]]\nfunctions = 1\ndimension = [4, 5]\nbudget_per_dimension = 30\nruns = 2\n"
+      "[tuning]\nevaluations = 1\nvalidations = 1");
+  succeed("cmatune tune e.toml --output r.h5");
+  folder_.write(
+      "r.toml",
+      "\xEF\xBB\xBF# Tuned in dimensions 4-5, budget 30 per dimension.\r\nlambda = 9\r\n");
+  for (const std::string file : {"r.h5", "r.toml"}) {
+    const auto told = [&](const std::string& size) {
+      const test::Ending ending =
+          run(fmt::format("cmatune score --function 1 --settings {} {}", file, size));
+      EXPECT_EQ(ending.status, 0) << ending.err;
+      const std::size_t at = ending.err.find(
+          file + ": The settings were tuned in dimensions 4-5, budget 30 per dimension");
+      return at == std::string::npos ? "" : ending.err.substr(ending.err.find("auto in ", at) + 8);
+    };
+    EXPECT_EQ(told("--dimension 3,9 --budget-per-dimension 89"), "");
+    EXPECT_EQ(told("--dimension 2,5,10 --budget-per-dimension 30"),
+              "dimensions 2,10, budget 30 per dimension.\n");
+    EXPECT_EQ(told("--dimension 5 --budget 450"), "dimension 5, budget 450.\n");
+    EXPECT_EQ(told("--dimension 5 --budget 50"), "dimension 5, budget 50.\n");
+  }
+  folder_.write("p.toml", "[[problem]]\nfunctions = 1\ndimension = 20\nbudget = 600");
+  EXPECT_THAT(run("cmatune minimize p.toml --settings r.toml").err,
+              HasSubstr("auto in dimension 20"));
+  folder_.write("r.toml", "# Tuned in dimension x, budget 5.\nlambda = 9");
+  EXPECT_THAT(run("cmatune minimize p.toml --settings r.toml").err,
+              testing::Not(HasSubstr("r.toml")));
+}
+
 TEST_F(ScoreCommand, ManyRowsAreTheSameOnAnyThreadsAndRanks) {
   succeed("(echo id,lambda; seq 9000 | awk '{ print $1 \",\" 2 + $1 % 9 }') >s.csv");
   const std::string quick = "cmatune score --function 1 --dimension 2 --budget 10 --runs 1 ";

@@ -47,6 +47,57 @@ TEST(Experiment, ReadsMixturesAndMovedOptima) {
       {"optimum of problem \"p\" is anywhere"});
 }
 
+TEST(Experiment, ReadsSeveralDimensions) {
+  const std::string start = "[[problem]]\nfunctions = '1-2'\nbudget_per_dimension = 10\n";
+  const Experiment experiment = from_text(start + "dimension = '2-3,10'\ntest_dimensions = 20");
+  const TuningProblem& problem = experiment.problems[0];
+  EXPECT_EQ(problem.own->size_text, "dimensions 2-3,10, budget 10 per dimension");
+  EXPECT_EQ(problem.own->count(), 24);
+  EXPECT_EQ(problem.held_out->size_text, "dimension 20, budget 200");
+  EXPECT_NO_THROW(check_extension(
+      experiment, from_text(start + "dimensions = [10, 3, 2]\ntest_dimensions = [20]")));
+  expect_refusal(
+      [&] {
+        check_extension(experiment, from_text(start + "dimension = 2\ntest_dimensions = 20"));
+      },
+      {"dimension of problem", "is 2, but the results were made with 2-3,10"});
+  expect_refused("test_dimensions = [2, 5]",
+                 {"test_dimensions", "instance 1 of f20 in dimension 2"});
+  expect_refused("test_dimensions = [5, 101]", {"test_dimensions", "from 2 to 100"});
+  expect_refused("test_dimensions = '3-100'\ninstances = '1-200'", {"19600 cases"});
+  expect_refused("dimensions = 3", {"give only one"});
+  expect_refusal(
+      [] { from_text("[[problem]]\ncommand = 'x'\ndimension = 2\ntest_dimensions = 3"); },
+      {"test_dimensions is for BBOB"});
+}
+
+TEST(Experiment, PooledRunsAreThoseOfEachDimensionInAnyRange) {
+  const SharedCases cases = from_text(
+                                "[[problem]]\nfunctions = [1, 8]\ndimension = [2, 3, "
+                                "7]\nbudget_per_dimension = 150\nruns = 2")
+                                .problems[0]
+                                .own;
+  const auto scorer = cases->make_scorer();
+  const RunResults all = scorer->run({{}, Stream(1), {0, 48}}, [] {});
+  RunResults joined;
+  for (const RunRange range : {RunRange{0, 1}, {1, 4}, {5, 43}})
+    joined.append(scorer->run({{}, Stream(1), range}, [] {}));
+  EXPECT_EQ(encode(joined), encode(all));
+  const Score score = score_of(*cases, all);
+  double mean = 0;
+  for (int k = 0; const Problem& problem : cma_problems(*cases)) {
+    const CmaCases alone(problem);
+    const RunResults own =
+        alone.make_scorer()->run({{}, Stream(1).child(problem.dimension), {0, 16}}, [] {});
+    EXPECT_EQ(all.final_values[3 * 5 + k], own.final_values[5]);
+    EXPECT_TRUE(std::equal(&own.hitting_times[5 * 81], &own.hitting_times[6 * 81],
+                           &all.hitting_times[(3 * 5 + k) * 81]));
+    EXPECT_NEAR(score.by_dimension.at(k++).value, score_of(alone, own).value, 1e-12);
+    mean += score_of(alone, own).value / 3;
+  }
+  EXPECT_NEAR(score.value, mean, 1e-12);
+}
+
 TEST(Experiment, ReadsEveryKey) {
   const Experiment experiment = from_text(R"(seed = 9223372036854775807
     [[problem]]

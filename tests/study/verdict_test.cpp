@@ -1,6 +1,9 @@
 #include "study/verdict.hpp"
 
 #include <gmock/gmock.h>
+
+#include <map>
+
 #include "cma_target/cma_target.hpp"
 #include "support/cma_target.hpp"
 
@@ -38,6 +41,35 @@ TEST(Advice, SettingsThatLostGiveWayToTheBetterRival) {
   EXPECT_EQ(overfitted.note,
             "The tuned settings lost to the auto settings on held-out cases (AUC 0.3000 against "
             "0.5000).");
+}
+
+/// One kind of cases, from its scores in each dimension.
+FreshScores pooled(const std::map<int, FreshScores>& parts) {
+  FreshScores all;
+  std::vector<int> dimensions;
+  for (const auto& [dimension, part] : parts) {
+    all.by_dimension.push_back({dimension, part.tuned, part.defaults, part.automatic});
+    dimensions.push_back(dimension);
+  }
+  FreshScores means = within(all, dimensions);
+  means.by_dimension = all.by_dimension;
+  return means;
+}
+
+TEST(Advice, ALossInAnotherDimensionIsToldAndCountsOnlyThere) {
+  const Evidence evidence{{pooled({{5, scores(0.6, 0.4, 0.5)}}),
+                           pooled({{2, scores(0.9, 0.4, 0.5)}, {20, scores(0.3, 0.4, 0.2)}})},
+                          configuration_of(kTuned)};
+  const auto target = read_cma_target({}, nullptr, {}, 2).target;
+  EXPECT_NEAR(evidence.held_out.tuned[1], 0.6, 1e-12);
+  EXPECT_THAT(verdict(evidence), HasSubstr("did not help in every dimension"));
+  EXPECT_EQ(advice_from(evidence, *target).choice, Contender::tuned);
+  EXPECT_EQ(advice_from(evidence, *target).note,
+            "The tuned settings lost to the default settings on held-out cases in dimension 20 "
+            "(AUC 0.3000 against 0.4000).");
+  EXPECT_EQ(advice_from(evidence, *target, 9).choice, Contender::tuned);
+  EXPECT_EQ(advice_from(evidence, *target, 9).note, "");
+  EXPECT_EQ(advice_from(evidence, *target, 11).choice, Contender::defaults);
 }
 
 TEST(Advice, WhatWasNotMeasuredIsSaid) {
