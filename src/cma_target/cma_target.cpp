@@ -70,7 +70,8 @@ class CmaTarget final : public Target {
 
   [[nodiscard]] const Schema& schema() const override { return cma_schema(); }
   [[nodiscard]] Measure measure() const override {
-    return cma_measure(measures_.size() == 1 ? std::optional(*measures_.begin()) : std::nullopt);
+    if (measures_.size() > 1) return cma_measure(std::nullopt);
+    return cma_measure(measures_.empty() ? MeasureKind::auc : *measures_.begin());
   }
   [[nodiscard]] Measure measure_of(const CaseSet& cases) const override {
     return cma_measure(cma_problems(cases).front().measure);

@@ -67,11 +67,11 @@ TEST_F(ScoreCommand, TellsOfSettingsFarFromWhatTheyWereTunedFor) {
       "e.toml",
       "[[problem]]\nfunctions = 1\ndimension = [4, 5]\nbudget_per_dimension = 30\nruns = 2\n"
       "[tuning]\nevaluations = 1\nvalidations = 1");
-  succeed("cmatune tune e.toml --output r.h5");
+  succeed("cmatune tune e.toml --output r.h5 && cmatune export r.h5 --format toml --output x.toml");
   folder_.write(
       "r.toml",
       "\xEF\xBB\xBF# Tuned in dimensions 4-5, budget 30 per dimension.\r\nlambda = 9\r\n");
-  for (const std::string file : {"r.h5", "r.toml"}) {
+  for (const std::string file : {"r.h5", "x.toml", "r.toml"}) {
     const auto told = [&](const std::string& size) {
       const test::Ending ending =
           run(fmt::format("cmatune score --function 1 --settings {} {}", file, size));

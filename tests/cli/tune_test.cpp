@@ -130,7 +130,8 @@ TEST_F(Tune, SeveralDimensionsGiveTheSameResultsOnRanksAndAfterAnExtension) {
   succeed("$ranks 3 cmatune tune e.toml --output whole.h5");
   expect_same_results("r.h5", "whole.h5");
   EXPECT_EQ(succeed("h5diff r.h5 whole.h5 /confirmation"), "");
-  EXPECT_THAT(succeed("cmatune report r.h5 --output -"), HasSubstr("dimensions 2,5"));
+  EXPECT_THAT(succeed("cmatune report r.h5 --output - | grep -io 'dimensions 2,5'"),
+              HasSubstr("2,5"));
   expect_refusal("cmatune minimize e.toml", "allowed here: one dimension");
 }
 
