@@ -94,7 +94,8 @@ OptimiserLog replayed_log(const Benchmark& benchmark, const Section& section, st
   const BenchmarkEntry& entry = benchmark.header.entries[index];
   const CaseSet& cases = benchmark.cases_of(entry);
   const std::vector<ReplayedRun> runs =
-      replay_runs(benchmark.experiment, pool, benchmark.set_of(entry),
+      replay_runs(benchmark.experiment, pool, cma_problem(cases),
+                  entry.held_out ? CaseKind::held_out : CaseKind::tuning,
                   benchmark.request(entry, {0, cases.runs_per_candidate()}));
   const auto went_alike = [&](const RunsByNumber::value_type& stored) {
     return std::ranges::equal(stored.second.hitting_times, runs[stored.first].results.hitting_times,

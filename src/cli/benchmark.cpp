@@ -13,13 +13,10 @@
 #include "cli/commands.hpp"
 #include "cli/job_host.hpp"
 #include "cli/minimize_settings.hpp"
-#include "cma/limits.hpp"
 #include "cma_target/cma_cases.hpp"
 #include "cma_target/problem_options.hpp"
 #include "cmatune/error.hpp"
-#include "input/limits.hpp"
 #include "problems/bbob/suite.hpp"
-#include "worker/worker.hpp"
 
 namespace cmatune {
 namespace {
@@ -38,14 +35,6 @@ std::vector<Option> bbob_options() {
           {"--seed", "S", "All runs follow from this; by default, 1"}};
 }
 
-std::string budget_in(const Arguments& arguments, int dimension) {
-  if (arguments.has("--budget") == arguments.has("--budget-per-dimension"))
-    throw InputError("give either --budget-per-dimension or --budget");
-  if (arguments.has("--budget")) return arguments.text("--budget");
-  return std::to_string(dimension *
-                        arguments.integer("--budget-per-dimension", 1, kLargestBudget / dimension));
-}
-
 /// The experiment file that the options stand for, with one problem for each dimension.
 std::string bbob_experiment_text(const Arguments& arguments) {
   if (!arguments.has("--dimension")) throw InputError("give --dimension, or an experiment file");
@@ -53,23 +42,25 @@ std::string bbob_experiment_text(const Arguments& arguments) {
       arguments.has("--seed")
           ? arguments.integer("--seed", 0, std::numeric_limits<std::int64_t>::max())
           : 1;
+  const bool per_dimension = arguments.has("--budget-per-dimension");
+  if (per_dimension == arguments.has("--budget"))
+    throw InputError("give either --budget-per-dimension or --budget");
+  const SharedCases cases =
+      problem_from_options(
+          {.functions = arguments.optional_text("--function").value_or("1-24"),
+           .dimension = arguments.text("--dimension"),
+           .budget = arguments.text(per_dimension ? "--budget-per-dimension" : "--budget"),
+           .instances = arguments.optional_text("--instances").value_or("1-15"),
+           .runs = arguments.optional_text("--runs").value_or("1"),
+           .optimum = arguments.optional_text("--optimum").value_or("standard"),
+           .budget_is_per_dimension = per_dimension})
+          .own;
   std::string text = fmt::format("seed = {}\n", seed);
-  for (const int dimension :
-       Field::of("--dimension", arguments.text("--dimension"))
-           .whole_set(bbob::kSmallestDimension, kLargestDimension, kMostProblems)) {
-    const SharedCases cases =
-        problem_from_options({.functions = arguments.optional_text("--function").value_or("1-24"),
-                              .dimension = std::to_string(dimension),
-                              .budget = budget_in(arguments, dimension),
-                              .instances = arguments.optional_text("--instances").value_or("1-15"),
-                              .runs = arguments.optional_text("--runs").value_or("1"),
-                              .optimum = arguments.optional_text("--optimum").value_or("standard")})
-            .own;
-    const Problem& problem = cma_problem(*cases);
+  for (const Problem& problem : cma_problems(*cases)) {
     text += fmt::format(
         "\n[[problem]]\nname = \"{0}-D\"\nfunctions = \"{1}\"\ndimension = {0}\nbudget = {2}\n"
         "instances = \"{3}\"\nruns = {4}\n",
-        dimension,
+        problem.dimension,
         bbob::is_mixture(problem.bbob) ? std::string(bbob::kMixtureKey)
                                        : describe_numbers(problem.bbob.functions),
         problem.budget, describe_numbers(problem.bbob.instances), problem.runs);
@@ -88,24 +79,22 @@ Experiment benchmark_experiment(const Arguments& arguments) {
   return read_experiment(arguments.text("EXPERIMENT"));
 }
 
-NamedSettings settings_named_by(const std::string& given, const Experiment& experiment) {
+NamedSettings settings_named_by(const std::string& given) {
   const NamedValue source = named_value("--settings", given);
   std::string name =
       source.name ? *source.name : Field::of("--settings", given).line_of_text(PATH_MAX);
   for (const char* word : {"auto", "default"}) {
     if (same_word(given, word)) name = word;
   }
-  return {
-      name, [source, &experiment](const Problem& problem) {
-        return settings_to_run(Arguments({{"--settings", source.value}}), experiment, problem, {});
-      }};
+  return {name, [source](const Problem& problem) {
+            return named_settings(source.value, {&problem, 1});
+          }};
 }
 
-std::vector<BenchmarkEntry> entries_of(const Arguments& arguments, Experiment experiment) {
-  experiment.space.fixed.clear();  // [space] is for tuning.
+std::vector<BenchmarkEntry> entries_of(const Arguments& arguments, const Experiment& experiment) {
   std::vector<NamedSettings> all;
   for (const std::string& given : repeated_values(arguments, "--settings")) {
-    NamedSettings settings = settings_named_by(given, experiment);
+    NamedSettings settings = settings_named_by(given);
     if (std::ranges::count(all, settings.name, &NamedSettings::name) > 0) {
       throw InputError(fmt::format("--settings gives the name {} twice; allowed: each name once",
                                    in_quotes(settings.name)));
@@ -117,7 +106,7 @@ std::vector<BenchmarkEntry> entries_of(const Arguments& arguments, Experiment ex
 
 ExitStatus run_benchmark_command(const Arguments& arguments, Pool& pool) {
   TerminalJob job(arguments, pool);
-  const Experiment experiment = benchmark_experiment(arguments);
+  const Experiment experiment = split_by_dimension(benchmark_experiment(arguments));
   StoredBenchmark log(arguments.text("--output"), experiment, entries_of(arguments, experiment),
                       job.host());
   const ExitStatus status =
@@ -151,7 +140,7 @@ Command benchmark_command() {
               "--settings auto --settings tuned.toml --output bench.h5",
           .options = std::move(options),
           .run_on_pool = run_benchmark_command,
-          .make_worker = make_worker_from,
+          .make_worker = make_benchmark_worker,
           .prepare = [](const Arguments&) { hold_stop_signals(); }};
 }
 

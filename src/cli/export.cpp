@@ -44,7 +44,7 @@ RunAddress run_address(const Arguments& arguments) {
 }
 
 void require_leave_to_run(const Arguments& arguments, const TuningProblem& problem) {
-  cma_problem(*problem.own);  // Only runs of the CMA-ES can be replayed.
+  cma_problems(*problem.own);  // Only runs of the CMA-ES can be replayed.
   if (may_run(arguments, problem)) return;
   throw InputError(
       fmt::format("--format {} replays runs, and the objective of {} is code that {} names; give "

@@ -1,8 +1,10 @@
 // A study's validations as IOHprofiler data.
 #include <fmt/format.h>
 
+#include <cmath>
 #include <map>
 
+#include "base/statistics.hpp"
 #include "base/text.hpp"
 #include "cma_target/cma_cases.hpp"
 #include "logs/ioh_format.hpp"
@@ -27,20 +29,29 @@ bool functions_recur(std::span<const ProblemSelection> problems) {
   bool recur = false;
   for (const auto& [entry, summaries] : problems) {
     for (const SharedCases& cases : entry->case_sets()) {
-      const Problem& problem = cma_problem(*cases);
-      for (int i = 0; i < case_count(problem); ++i) {
-        const std::pair key(function_name_of(problem, i).number, problem.dimension);
-        recur = recur || owners.try_emplace(key, entry).first->second != entry;
+      for (const Problem& problem : cma_problems(*cases)) {
+        for (int i = 0; i < case_count(problem); ++i) {
+          const std::pair key(function_name_of(problem, i).number, problem.dimension);
+          recur = recur || owners.try_emplace(key, entry).first->second != entry;
+        }
       }
     }
   }
   return recur;
 }
 
-double auc_of(const CaseSet& cases, const std::vector<ReplayedRun>& runs) {
-  RunResults all;
-  for (const ReplayedRun& run : runs) all.append(run.results);
-  return score_of(cases, all).value;
+/// Adds the request's runs to the log, and gives their score.
+double replay_into(OptimiserLog& log, const Experiment& experiment, Pool& pool,
+                   const CaseSet& cases, CaseKind kind, const Request& request) {
+  std::vector<double> scores;
+  for (const auto& [problem, part] : requests_by_dimension(cases, request)) {
+    const std::vector<ReplayedRun> runs = replay_runs(experiment, pool, *problem, kind, part);
+    add_replayed(log, *problem, runs);
+    RunResults all;
+    for (const ReplayedRun& run : runs) all.append(run.results);
+    scores.push_back(score_of(CmaCases(*problem), all).value);
+  }
+  return mean(scores);
 }
 
 }  // namespace
@@ -70,8 +81,6 @@ std::vector<std::string> export_ioh(StoredStudy& study, const Selection& selecti
          ++part, first += experiment.validations) {
       const auto& [contender, kind, candidate] = trials[first];
       const CaseSet& cases = kind == CaseKind::tuning ? *entry->own : *entry->held_out;
-      const auto runs = replay_runs(experiment, pool, case_set_index(index, kind),
-                                    request_for(stream, candidate));
       const std::vector<double>& scores = scores_of(stored, contender, kind);
       const std::string info =
           part % 2 == 0 ? "CMA-ES of cmatune, tuned by " + origin_text(experiment, summary)
@@ -79,13 +88,15 @@ std::vector<std::string> export_ioh(StoredStudy& study, const Selection& selecti
       const std::string label =
           long_names ? fmt::format("{} ({})", kParts[part], name) : kParts[part];
       OptimiserLog log{label, info};
-      add_replayed(log, cma_problem(cases), runs);
+      const double score =
+          replay_into(log, experiment, pool, cases, kind, request_for(stream, candidate));
       add_ioh_files(log, instances, folder / kParts[part], files);
-      if (const double auc = auc_of(cases, runs); !scores.empty() && auc != scores[0]) {
+      // Several dimensions are pooled with rounding.
+      if (!scores.empty() && std::abs(score - scores[0]) > 1e-12) {
         warnings.push_back(fmt::format(
-            "the {} runs on {} have an AUC of {}, but had {} in the validation; the objective is "
+            "the {} runs on {} have a score of {}, but had {} in the validation; the objective is "
             "noisy or has changed, or another version of cmatune made the file",
-            kParts[part], in_quotes(name), auc, scores[0]));
+            kParts[part], in_quotes(name), score, scores[0]));
       }
     }
   }

@@ -1,25 +1,35 @@
 #include "replay/replay.hpp"
 
+#include <algorithm>
+
 #include "cma/parameters.hpp"
 #include "cma_target/cma_cases.hpp"
 #include "master/master.hpp"
 #include "replay/case_names.hpp"
 #include "scoring/scorer.hpp"
+#include "study/plan.hpp"
 
 namespace cmatune {
 namespace {
 
+struct ProblemAddress {
+  std::string name;
+  CaseKind kind = CaseKind::tuning;
+  int dimension = 0;
+};
+void fields(auto& wire, ProblemAddress& a) { wire(a.name, a.kind, a.dimension); }
+
 class ReplayWorker final : public Worker {
  public:
-  explicit ReplayWorker(const Experiment& experiment) : sets_(case_sets_of(experiment.problems)) {}
+  explicit ReplayWorker(Experiment experiment) : experiment_(std::move(experiment)) {}
 
   Bytes work(std::string_view task, const Heartbeat& heartbeat) override {
     heartbeat();
     Decoder wire(task);
-    const auto set = wire.read<int>();
+    const auto address = wire.read<ProblemAddress>();
     const auto request = wire.read<Request>();
-    // A pool's run is on one set.
-    if (!scorer_) scorer_ = make_scorer(cma_problem(*sets_.at(set)));
+    // A pool's run is on one problem.
+    if (!scorer_) scorer_ = make_scorer(problem_at(address));
     RunTrace trace =
         scorer_->replay(settings_of(request.configuration), request.stream, request.runs.first);
     ReplayedRun run{.results = std::move(trace.results)};
@@ -32,17 +42,27 @@ class ReplayWorker final : public Worker {
   }
 
  private:
-  std::vector<SharedCases> sets_;
+  [[nodiscard]] const Problem& problem_at(const ProblemAddress& address) const {
+    const TuningProblem& entry = problem_of(experiment_, {address.name});
+    for (const Problem& problem :
+         cma_problems(address.kind == CaseKind::tuning ? *entry.own : *entry.held_out)) {
+      if (problem.dimension == address.dimension) return problem;
+    }
+    throw DecodeError();
+  }
+
+  Experiment experiment_;
   std::unique_ptr<CmaScorer> scorer_;
 };
 
-Routine replay_each(ScoringQueue& queue, int set, const Request& request,
+Routine replay_each(ScoringQueue& queue, const ProblemAddress& address, const Request& request,
                     std::vector<ReplayedRun>& runs) {
   Latch gathered(runs.size());
   for (int i = 0; i < request.runs.count; ++i) {
-    queue.add(set, [&, i] {
+    queue.add(0, [&, i] {
       return Task{
-          encode(set, Request{request.configuration, request.stream, {request.runs.first + i, 1}}),
+          encode(address,
+                 Request{request.configuration, request.stream, {request.runs.first + i, 1}}),
           1, [&, i](std::string_view reply) {
             Decoder{reply}(runs[i]);
             gathered.arrive();
@@ -58,11 +78,30 @@ std::unique_ptr<Worker> make_replay_worker(std::string_view setup) {
   return std::make_unique<ReplayWorker>(experiment_in(setup));
 }
 
-std::vector<ReplayedRun> replay_runs(const Experiment& experiment, Pool& pool, int set,
+// As PooledCases deals them out.
+std::vector<DimensionRequest> requests_by_dimension(const CaseSet& cases, const Request& request) {
+  const std::span<const Problem> problems = cma_problems(cases);
+  if (problems.size() == 1) return {{problems.data(), request}};
+  const auto [first, count] = request.runs;
+  const int step = static_cast<int>(problems.size());
+  std::vector<DimensionRequest> parts;
+  for (int i = 0; i < std::min(step, count); ++i) {
+    const Problem& problem = problems[(first + i) % step];
+    parts.push_back({&problem,
+                     {request.configuration,
+                      request.stream.child(problem.dimension),
+                      {(first + i) / step, (count - i - 1) / step + 1}}});
+  }
+  return parts;
+}
+
+std::vector<ReplayedRun> replay_runs(const Experiment& experiment, Pool& pool,
+                                     const Problem& problem, CaseKind kind,
                                      const Request& request) {
+  const ProblemAddress address{problem.name, kind, problem.dimension};
   std::vector<ReplayedRun> runs(request.runs.count);
   Master master(experiment, pool.workers(), false);
-  master.start(replay_each(master.queue(), set, request, runs));
+  master.start(replay_each(master.queue(), address, request, runs));
   master.run(pool);
   return runs;
 }

@@ -18,10 +18,19 @@ void fields(auto& wire, ReplayedRun& run) {
   wire(run.improved_at, run.values, run.best_point, run.results);
 }
 
-/// Each run of the request, in order, on workers from `make_replay_worker`.
-/// `set` is a `case_set_index`.
-std::vector<ReplayedRun> replay_runs(const Experiment& experiment, Pool& pool, int set,
-                                     const Request& request);
+/// The part of a request that falls in one dimension, as one on that dimension's problem.
+struct DimensionRequest {
+  const Problem* problem;
+  Request request;
+};
+
+/// Those that have runs. They point into the cases.
+std::vector<DimensionRequest> requests_by_dimension(const CaseSet& cases, const Request& request);
+
+/// Each run of the request, in order, on workers from `make_replay_worker`. The problem is one of
+/// that kind in the experiment's text.
+std::vector<ReplayedRun> replay_runs(const Experiment& experiment, Pool& pool,
+                                     const Problem& problem, CaseKind kind, const Request& request);
 
 /// The runs of a request that begins with run 0.
 void add_replayed(OptimiserLog& log, const Problem& problem, const std::vector<ReplayedRun>& runs);

@@ -8,7 +8,7 @@
 #include "cma/parameters.hpp"
 #include "cma_target/cma_cases.hpp"
 #include "cmatune/error.hpp"
-#include "replay/exports.hpp"
+#include "replay/replay.hpp"
 #include "scoring/scorer.hpp"
 #include "study/plan.hpp"
 #include "study/validation.hpp"
@@ -20,7 +20,7 @@ namespace {
 struct StoredRow {
   SharedCases cases;
   Request request;
-  double auc = 0;
+  double score = 0;
   std::vector<std::uint32_t> hitting_times;  ///< [run][target], if they are stored.
 };
 
@@ -59,14 +59,12 @@ StoredRow stored_row(StoredStudy& study, const Summary& summary, const RunAddres
           std::move(times[0])};
 }
 
-/// Where hitting times are not stored, all runs of the row are made again, and must give its AUC.
-bool goes_as_stored(const StoredRow& row, std::int64_t run, const RunTrace& trace,
-                    CmaScorer& scorer) {
+/// Where hitting times are not stored, all runs of the row are made again, and must give its score.
+bool goes_as_stored(const StoredRow& row, std::int64_t run, const RunTrace& trace) {
   std::vector<std::uint32_t> times = row.hitting_times;
   if (times.empty()) {
-    RunResults again =
-        scorer.run(settings_of(row.request.configuration), row.request.stream, row.request.runs);
-    if (score_of(*row.cases, again).value != row.auc) return false;
+    RunResults again = row.cases->make_scorer()->run(row.request, [] {});
+    if (score_of(*row.cases, again).value != row.score) return false;
     times = std::move(again.hitting_times);
   }
   const std::size_t targets = row.cases->targets;
@@ -101,16 +99,19 @@ void export_trace(StoredStudy& study, const Summary& summary, const RunAddress& 
   const Request& request = row.request;
   check_index("--run", address.run, request.runs.count);
   study.check_objective(problem_index(study.experiment(), summary.id));
-  const std::unique_ptr<CmaScorer> scorer = make_scorer(cma_problem(*row.cases));
-  const RunTrace trace = scorer->replay(settings_of(request.configuration), request.stream,
-                                        request.runs.first + static_cast<int>(address.run));
-  if (!goes_as_stored(row, address.run, trace, *scorer)) {
+  const Request single{request.configuration,
+                       request.stream,
+                       {request.runs.first + static_cast<int>(address.run), 1}};
+  const auto [problem, run] = requests_by_dimension(*row.cases, single).front();
+  const RunTrace trace =
+      make_scorer(*problem)->replay(settings_of(run.configuration), run.stream, run.runs.first);
+  if (!goes_as_stored(row, address.run, trace)) {
     throw std::runtime_error(fmt::format(
         "the replayed run differs from the one in {}; the objective is noisy or has changed, or "
         "another version of cmatune made the file",
         study.path().string()));
   }
-  write_generations(cma_problem(*row.cases), trace, output);
+  write_generations(*problem, trace, output);
 }
 
 }  // namespace cmatune

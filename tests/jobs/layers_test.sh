@@ -2,7 +2,8 @@
 # The parts that serve every target must not know the CMA-ES that is tuned.
 set -euo pipefail
 cd "$(dirname "$0")/../../src"
-general=(base input process parallel space target runner tuning study worker master storage analysis)
+general=(base input process parallel space target runner tuning study worker master storage analysis
+  logs)
 
 parameters=$(grep -oP '<&S::\K\w+' cma/parameters.cpp | paste -sd'|')
 [[ $parameters == *sigma0* ]]

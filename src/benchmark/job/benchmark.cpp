@@ -27,11 +27,9 @@ void check_size(const Experiment& experiment, std::int64_t settings) {
   }
   std::int64_t runs = 0;
   std::int64_t times = 0;
-  for (const TuningProblem& problem : experiment.problems) {
-    for (const SharedCases& cases : problem.case_sets()) {
-      runs += settings * cases->runs_per_candidate();
-      times += settings * cases->runs_per_candidate() * cases->targets;
-    }
+  for (const BenchmarkSet& set : benchmark_sets(experiment)) {
+    runs += settings * set.cases->runs_per_candidate();
+    times += settings * set.cases->runs_per_candidate() * set.cases->targets;
   }
   if (runs <= kMostBenchmarkRuns && times <= kMostHittingTimes) return;
   throw InputError(fmt::format(
@@ -39,31 +37,24 @@ void check_size(const Experiment& experiment, std::int64_t settings) {
       runs, times, kMostBenchmarkRuns, kMostHittingTimes));
 }
 
-void require_same_cases(const TuningProblem& stored, const TuningProblem& wanted) {
-  const std::vector<SharedCases> before = stored.case_sets();
-  const std::vector<SharedCases> now = wanted.case_sets();
-  if (now.size() < before.size()) {
-    throw InputError(fmt::format("problem {} had held-out cases", in_quotes(stored.name)));
-  }
-  for (std::size_t i = 0; i < before.size(); ++i) {
-    const std::optional<ChangedKey> change = now[i]->change_since(*before[i]);
-    if (!change) continue;
-    throw InputError(fmt::format(
-        "{}{} of problem {} {}", i == 0 ? "" : "held-out ", change->key, in_quotes(stored.name),
-        change->before == change->now
-            ? "changed"
-            : fmt::format("was {}, and is now {}", change->before, change->now)));
-  }
-}
-
 void require_same_problems(const Experiment& stored, const Experiment& wanted) {
   if (stored.seed != wanted.seed) {
     throw InputError(fmt::format("seed was {}, and is now {}", stored.seed, wanted.seed));
   }
-  for (const TuningProblem& before : stored.problems) {
-    const std::optional<int> now = find_problem(wanted, before.name);
-    if (!now) throw InputError(fmt::format("problem {} is missing", in_quotes(before.name)));
-    require_same_cases(before, wanted.problems[*now]);
+  const std::vector<BenchmarkSet> sets = benchmark_sets(wanted);
+  for (const BenchmarkSet& before : benchmark_sets(stored)) {
+    const std::string name = (before.held_out ? "the held-out cases of problem " : "problem ") +
+                             in_quotes(before.problem);
+    const auto now = std::ranges::find_if(sets, [&](const BenchmarkSet& set) {
+      return set.problem == before.problem && set.held_out == before.held_out;
+    });
+    if (now == sets.end()) throw InputError(fmt::format("it also has {}", name));
+    const std::optional<ChangedKey> change = now->cases->change_since(*before.cases);
+    if (!change) continue;
+    if (change->before == change->now)
+      throw InputError(fmt::format("{} of {} changed", change->key, name));
+    throw InputError(fmt::format("{} of {} was {}, and is now {}", change->key, name,
+                                 change->before, change->now));
   }
 }
 
@@ -135,12 +126,10 @@ std::vector<BenchmarkEntry> plan_entries(const Experiment& experiment,
   check_size(experiment, std::ssize(settings));
   std::vector<BenchmarkEntry> entries;
   for (const auto& [name, on] : settings) {
-    for (const TuningProblem& problem : experiment.problems) {
-      for (const SharedCases& cases : problem.case_sets()) {
-        entries.push_back(
-            {name, problem.name, cases != problem.own,
-             format_configuration(cma_schema(), configuration_of(on(cma_problem(*cases))))});
-      }
+    for (const auto& [problem, held_out, index, cases] : benchmark_sets(experiment)) {
+      entries.push_back(
+          {name, problem, held_out,
+           format_configuration(cma_schema(), configuration_of(on(cma_problem(*cases))))});
     }
   }
   return entries;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "benchmark/job/benchmark_sets.hpp"
 #include "cmatune/settings.hpp"
 #include "problems/problem.hpp"
 #include "storage/overview.hpp"
@@ -43,7 +44,7 @@ struct BenchmarkHeader {
 
 struct Benchmark {
   BenchmarkHeader header;
-  Experiment experiment;           ///< With the pilot.
+  Experiment experiment;           ///< Split by dimension, and with the pilot.
   std::vector<RunsByNumber> runs;  ///< By entry.
   bool running = false;            ///< Whether a job was writing to it when it was read.
 

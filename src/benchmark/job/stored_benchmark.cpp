@@ -95,7 +95,8 @@ Benchmark gather_benchmark(const fs::path& path, RecordFile* journal, const fs::
   const BenchmarkHeader& header = benchmark.header;
   if (header.jobs.empty()) return benchmark;
   if (header.entries.empty()) throw DecodeError();
-  benchmark.experiment = with_pilot(parse_experiment(header.experiment, origin), header.pilot.runs);
+  benchmark.experiment = with_pilot(split_by_dimension(parse_experiment(header.experiment, origin)),
+                                    header.pilot.runs);
   check_runs(benchmark);
   return benchmark;
 } catch (const std::exception& error) {

@@ -16,8 +16,8 @@ Benchmark read_benchmark(const std::filesystem::path& path,
 /// A benchmark in a Store, for a job to add to. It is the pilot's log too.
 class StoredBenchmark final : public Log {
  public:
-  /// Reads what is there and changes nothing. Throws InputError unless the entries may start or
-  /// continue there.
+  /// `experiment` is split by dimension. Reads what is there and changes nothing. Throws InputError
+  /// unless the entries may start or continue there.
   StoredBenchmark(const std::filesystem::path& path, Experiment experiment,
                   std::vector<BenchmarkEntry> entries, JobHost host = {});
 

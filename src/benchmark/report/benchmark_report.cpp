@@ -28,7 +28,7 @@ bool shows_reference(const Runtimes& runtimes) {
 void add_scores(Page& page, const Runtimes& runtimes) {
   page.section("scores", "Scores");
   page.paragraph(
-      "A run hits a target when its best value is that good. The last four columns are the share "
+      "A run hits a target when its best value is that good. The last columns give the share "
       "of targets hit by so many evaluations, where d is the dimension. The AUC is that share "
       "averaged over the budget, and the log AUC the same on a logarithmic axis. A run is solved "
       "if "
@@ -57,14 +57,13 @@ void add_scaling(Page& page, const Runtimes& runtimes) {
 
 void add_erts(Page& page, const Runtimes& runtimes) {
   page.section("ert", "Expected runtimes");
-  page.paragraph(fmt::format(
+  page.paragraph(
       "The expected runtime (ERT) is all evaluations spent on a target, divided by the runs that "
       "hit it; the lowest is bold. In brackets is half the distance between the 10th and 90th "
-      "percentiles of runtimes with simulated restarts.{}",
-      shows_reference(runtimes) ? " After × is the ratio to the ERT of best 2009." : ""));
+      "percentiles of runtimes with simulated restarts.");
   page.paragraph(
       "A star marks an optimiser that leads each of the others in a rank-sum test, with p < 0.05 "
-      "after a Bonferroni correction for the number of functions; *2 is p < 0.01, *3 is p < 0.001, "
+      "after a Bonferroni correction for the number of functions; *² is p < 0.01, *³ is p < 0.001, "
       "and so on. Runs that missed the target are ranked by how far they came.");
   for (const Section& section : runtimes.sections) {
     if (section.functions.empty()) continue;
@@ -73,7 +72,7 @@ void add_erts(Page& page, const Runtimes& runtimes) {
         runtimes.sections.size() == 1, [&] {
           if (section.target_values.empty())
             page.aside("Each instance has targets of its own, so they are numbered here.");
-          page.add(ert_page_table(runtimes, section));
+          for (const PageTable& table : ert_page_tables(runtimes, section)) page.add(table);
         });
   }
 }

@@ -89,6 +89,7 @@ std::optional<plot::Figure> group_ecdf_figure(const Runtimes& runtimes, const Se
   for (const FunctionRuns& function : section.functions) {
     if (by_function) groups.push_back({function_title(function.function), {&function}});
   }
+  groups.push_back(all_functions(section));
   EcdfFigure figure(runtimes);
   for (const FunctionGroup& group : groups) figure.add_panel(group.name, section, group);
   return std::move(figure).finish(fmt::format("ecdf-{}", number),

@@ -22,8 +22,7 @@ std::vector<ByDimension> series_of(const Runtimes& runtimes) {
     if (std::ssize(section.functions) < section.planned_functions) continue;
     auto series = std::ranges::find_if(all, [&](const ByDimension& others) {
       const Section& first = *others.begin()->second;
-      return first.objective == section.objective && first.held_out == section.held_out &&
-             first.target_values == section.target_values &&
+      return first.objective == section.objective && first.target_values == section.target_values &&
              first.target_count == section.target_count && !others.contains(section.dimension);
     });
     if (series == all.end()) series = all.emplace(series);
@@ -35,7 +34,7 @@ std::vector<ByDimension> series_of(const Runtimes& runtimes) {
 
 class ScalingFigure {
  public:
-  /// Of an optimiser in a section; not finite if there is none.
+  /// Of an optimiser in a section. NaN if it has no runs there; an infinite one breaks the line.
   using Quantity = std::function<double(const Section&, std::size_t)>;
 
   ScalingFigure(const Runtimes& runtimes, const ByDimension& series)
@@ -50,6 +49,7 @@ class ScalingFigure {
       dimensions.push_back(dimension);
       for (std::size_t i = 0; i < curves.size(); ++i) {
         const double value = quantity(*section, i);
+        if (std::isnan(value)) continue;
         curves[i].push_back({1.0 * dimension, std::isfinite(value) ? value : NAN});
         extent.add(value);
         if (std::isfinite(value)) drawn_.insert(i);
@@ -84,11 +84,6 @@ class ScalingFigure {
   std::set<std::size_t> drawn_;
 };
 
-std::string series_title(const ByDimension& series) {
-  const Section& first = *series.begin()->second;
-  return first.objective + (first.held_out ? ", held out" : "");
-}
-
 plot::Figure score_scaling(const Runtimes& runtimes, const ByDimension& series, std::string name) {
   ScalingFigure figure(runtimes, series);
   for (const auto& [title, score] : {std::pair("AUC", &PooledScores::auc),
@@ -98,7 +93,8 @@ plot::Figure score_scaling(const Runtimes& runtimes, const ByDimension& series, 
       return all.is_covered_by(i) ? pooled_scores(section, all, i).*member : NAN;
     });
   }
-  return std::move(figure).finish(std::move(name), series_title(series) + ": scores by dimension",
+  return std::move(figure).finish(std::move(name),
+                                  series.begin()->second->objective + ": scores by dimension",
                                   "Within each dimension's budget; higher is better.", 2);
 }
 
@@ -109,17 +105,18 @@ plot::Figure ert_scaling(const Runtimes& runtimes, const ByDimension& series, in
   for (std::size_t f = 0; f < first.functions.size(); ++f) {
     figure.add_panel({.title = function_title(first.functions[f].function),
                       .y = {.title = "ERT / dimension", .log = true},
-                      .width = 290,
-                      .plot_height = 140,
+                      .width = 316,
+                      .plot_height = 130,
                       .left_margin = 62},
                      [&](const Section& section, std::size_t i) {
-                       return expected_runtime(section.functions[f].runs[i], target) /
-                              section.dimension;
+                       const ObservedRuns& runs = section.functions[f].runs[i];
+                       return runs.empty() ? NAN
+                                           : expected_runtime(runs, target) / section.dimension;
                      });
   }
   return std::move(figure).finish(
       std::move(name),
-      fmt::format("{}: expected runtime to the target {}", series_title(series),
+      fmt::format("{}: expected runtime to the target {}", series.begin()->second->objective,
                   target_label(first, target)),
       "Lower is better, and a level line is a runtime that grows in proportion to the dimension. "
       "A point is missing where no run hit the target.",

@@ -8,7 +8,6 @@
 
 #include "analysis/wording.hpp"
 #include "benchmark/runtimes/ert_table.hpp"
-#include "benchmark/runtimes/restarts.hpp"
 #include "benchmark/runtimes/shares.hpp"
 #include "benchmark/summary/summary.hpp"
 #include "cma/parameters.hpp"
@@ -28,12 +27,17 @@ void embolden_highest(std::vector<PageTable::Row>& rows, std::size_t taking_part
   }
 }
 
-PageTable::Cell ert_page_cell(const ErtCell& cell, bool is_reference, double reference_ert) {
-  if (cell.successes == 0) return {"∞" + significance_mark(cell.p_value)};
-  if (is_reference) return {runtime_text(cell.ert)};
-  std::string note = "(" + runtime_text(cell.dispersion) + ")";
-  if (std::isfinite(reference_ert)) note += " ×" + runtime_text(cell.ert / reference_ert);
-  return {runtime_text(cell.ert) + significance_mark(cell.p_value), cell.is_best, note};
+/// As in "*²".
+std::string raised_mark(double p) {
+  constexpr const char* kRaised[] = {"²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+  const std::string mark = significance_mark(p);
+  return mark.size() < 2 ? mark : "*" + std::string(kRaised[mark[1] - '2']);
+}
+
+PageTable::Cell ert_page_cell(const ErtCell& cell, bool is_reference) {
+  if (cell.successes == 0) return {"∞" + raised_mark(cell.p_value)};
+  return {runtime_text(cell.ert) + raised_mark(cell.p_value), cell.is_best,
+          is_reference ? "" : "(" + runtime_text(cell.dispersion) + ")"};
 }
 
 std::string changed_parameters(const BenchmarkEntry& entry) {
@@ -50,7 +54,12 @@ std::string changed_parameters(const BenchmarkEntry& entry) {
 }  // namespace
 
 PageTable score_page_table(const Runtimes& runtimes) {
-  const std::vector<double> budgets{10, 100, 1000};
+  std::vector<double> budgets{10, 100, 1000};
+  std::erase_if(budgets, [&](double budget) {
+    return std::ranges::none_of(runtimes.sections, [&](const Section& section) {
+      return budget * section.dimension < section.budget;
+    });
+  });
   PageTable table{{{"Optimiser", true}, {"AUC"}, {"Log AUC"}, {"Solved"}}};
   for (const double budget : budgets) table.columns.push_back({fmt::format("By {}·d", budget)});
   table.columns.push_back({"By the end"});
@@ -83,30 +92,28 @@ PageTable score_page_table(const Runtimes& runtimes) {
   return table;
 }
 
-PageTable ert_page_table(const Runtimes& runtimes, const Section& section) {
-  const std::vector<int> targets = table_targets(section);
-  const bool has_reference = runtimes.optimisers.back().origin == Optimiser::Origin::reference;
-  PageTable table{{{"Target", true}}};
-  for (const int target : targets) table.columns.push_back({target_label(section, target)});
-  table.columns.push_back({"Solved"});
+std::vector<PageTable> ert_page_tables(const Runtimes& runtimes, const Section& section) {
+  constexpr std::size_t kFunctionsInTable = 4;
+  PageTable empty{{{"Optimiser", true}}};
+  for (const int target : table_targets(section))
+    empty.columns.push_back({"Target " + target_label(section, target)});
+  empty.columns.push_back({"Solved"});
+  std::vector<PageTable> tables;
   for (const FunctionRuns& function : section.functions) {
-    PageTable::Group& group = table.groups.emplace_back();
+    if (tables.empty() || tables.back().groups.size() == kFunctionsInTable) tables.push_back(empty);
+    PageTable::Group& group = tables.back().groups.emplace_back();
     group.heading = function_title(function.function);
     for (const auto& [optimiser, cells] : ert_rows(runtimes, section, function)) {
       const auto& [name, origin] = runtimes.optimisers[optimiser];
       const bool is_reference = origin == Optimiser::Origin::reference;
       PageTable::Row& row = group.rows.emplace_back(PageTable::Row{{name}});
-      for (std::size_t t = 0; t < targets.size(); ++t) {
-        const double reference =
-            has_reference ? expected_runtime(function.runs.back(), targets[t]) : NAN;
-        row.push_back(ert_page_cell(cells[t], is_reference, reference));
-      }
+      for (const ErtCell& cell : cells) row.push_back(ert_page_cell(cell, is_reference));
       if (is_reference) continue;
       row.push_back(
           {fmt::format("{}/{}", cells.back().successes, function.runs[optimiser].size())});
     }
   }
-  return table;
+  return tables;
 }
 
 PageTable settings_page_table(const Benchmark& benchmark, const Runtimes& runtimes) {

@@ -147,10 +147,10 @@ double median_final_error(const ObservedRuns& runs) {
 
 std::string runtime_text(double evaluations) {
   if (evaluations < 9.95) return fmt::format("{:.2g}", evaluations);
-  if (evaluations < 9999.5 || std::isinf(evaluations)) return fmt::format("{:.0f}", evaluations);
-  const std::string text = fmt::format("{:.2e}", evaluations);
+  if (evaluations < 99999.5 || std::isinf(evaluations)) return fmt::format("{:.0f}", evaluations);
+  const std::string text = fmt::format("{:.1e}", evaluations);
   const std::size_t e = text.find('e');
-  return fmt::format("{:g}e{}", std::stod(text.substr(0, e)), std::stoi(text.substr(e + 1)));
+  return fmt::format("{}e{}", text.substr(0, e), std::stoi(text.substr(e + 1)));
 }
 
 std::string significance_mark(double p) {

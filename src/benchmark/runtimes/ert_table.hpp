@@ -40,9 +40,9 @@ std::string target_label(const Section& section, int target);
 
 double median_final_error(const ObservedRuns& runs);
 
-/// With three digits at most from 10,000 on, as in "1.23e5"; "inf" if infinite.
+/// In about five letters at most, as in "12345" or "1.2e5"; "inf" if infinite.
 std::string runtime_text(double evaluations);
-/// "*" for p < 0.05, "*2" for p < 0.01, "*3" for p < 0.001, and so on.
+/// "*" for p < 0.05, "*2" for p < 0.01, "*3" for p < 0.001, and so on up to "*9".
 std::string significance_mark(double p);
 
 }  // namespace cmatune

@@ -18,11 +18,13 @@ namespace {
 
 constexpr int kCocoTargets = 51;
 
-Section section_of(const Problem& problem, const CaseSet& cases, bool held_out) {
+Section section_of(const BenchmarkSet& set) {
+  const CaseSet& cases = *set.cases;
+  const Problem& problem = cma_problem(cases);
   const bool has_usual_targets = !problem.user && problem.targets == default_targets();
   Section section{
-      .problem = problem.name,
-      .held_out = held_out,
+      .problem = set.problem,
+      .held_out = set.held_out,
       .objective = cases.objective_text,
       .dimension = problem.dimension,
       .budget = problem.budget,
@@ -91,23 +93,18 @@ Runtimes runtimes_of(const Benchmark& benchmark, const std::optional<std::string
   const Experiment& experiment = benchmark.experiment;
   if (problem) chosen_problem(experiment, problem, "this benchmark");
   const std::vector<std::string> names = benchmark.settings_names();
-  const std::vector<SharedCases> sets = case_sets_of(experiment.problems);
-  std::vector by_set(sets.size(), std::vector<const RunsByNumber*>(names.size()));
+  std::vector by_set(case_sets_of(experiment.problems).size(),
+                     std::vector<const RunsByNumber*>(names.size()));
   for (std::size_t i = 0; const BenchmarkEntry& entry : benchmark.header.entries) {
     by_set[benchmark.set_of(entry)][std::ranges::find(names, entry.settings) - names.begin()] =
         &benchmark.runs[i++];
   }
   Runtimes runtimes;
   for (const std::string& name : names) runtimes.optimisers.push_back({name});
-  for (int p = 0; p < std::ssize(experiment.problems); ++p) {
-    if (problem && experiment.problems[p].name != *problem) continue;
-    for (const SharedCases& cases : experiment.problems[p].case_sets()) {
-      const bool held_out = cases != experiment.problems[p].own;
-      const int set = case_set_index(p, held_out ? CaseKind::held_out : CaseKind::tuning);
-      Section section = section_of(cma_problem(*cases), *cases, held_out);
-      add_functions(section, cma_problem(*cases), by_set[set]);
-      runtimes.sections.push_back(std::move(section));
-    }
+  for (const BenchmarkSet& set : benchmark_sets(experiment)) {
+    if (problem && set.problem != *problem) continue;
+    add_functions(runtimes.sections.emplace_back(section_of(set)), cma_problem(*set.cases),
+                  by_set[set.index]);
   }
   return runtimes;
 }

@@ -40,8 +40,7 @@ std::string aligned(const std::vector<TextRow>& rows) {
 
 TextRow budget_row(std::string title, std::span<const double> budgets) {
   TextRow row{std::move(title)};
-  for (const double budget : budgets)
-    row.push_back(budget < 1e5 ? fmt::format("{:g}", budget) : runtime_text(budget));
+  for (const double budget : budgets) row.push_back(fmt::format("{:g}", budget));
   return row;
 }
 
@@ -145,7 +144,7 @@ std::vector<std::string> remarks_on_logs(const Runtimes& runtimes) {
     if (titles.empty() || runtimes.optimisers[i].origin != Optimiser::Origin::log) continue;
     remarks.push_back(fmt::format(
         "The log of {} lacks functions of {}, and is left out wherever those are pooled.",
-        runtimes.optimisers[i].name, fmt::join(titles, "; ")));
+        runtimes.optimisers[i].name, fmt::join(titles, " and ")));
   }
   return remarks;
 }
