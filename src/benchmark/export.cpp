@@ -89,8 +89,7 @@ OptimiserLog stored_log(const Section& section, std::size_t settings) {
 
 OptimiserLog replayed_log(const Benchmark& benchmark, const Section& section, std::size_t settings,
                           Pool& pool, std::vector<std::string>& warnings) {
-  const std::string name = benchmark.settings_names().at(settings);
-  const std::size_t index = benchmark.entry_index(name, section.problem, section.held_out);
+  const std::size_t index = section.entries[settings];
   const BenchmarkEntry& entry = benchmark.header.entries[index];
   const CaseSet& cases = benchmark.cases_of(entry);
   const std::vector<ReplayedRun> runs =
@@ -105,7 +104,7 @@ OptimiserLog replayed_log(const Benchmark& benchmark, const Section& section, st
     warnings.push_back(fmt::format(
         "the runs of {} on {} did not go as in the benchmark; the objective is noisy or has "
         "changed, or another version of cmatune made the file",
-        in_quotes(name), in_quotes(section.title())));
+        in_quotes(entry.settings), in_quotes(section.title())));
   }
   OptimiserLog log{.info = "CMA-ES of cmatune"};
   add_replayed(log, cma_problem(cases), runs);

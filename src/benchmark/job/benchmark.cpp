@@ -64,15 +64,6 @@ Settings parameters_of(const BenchmarkEntry& entry) {
   return parse_settings(entry.parameters, entry.settings);
 }
 
-std::size_t Benchmark::entry_index(std::string_view settings, std::string_view problem,
-                                   bool held_out) const {
-  const auto found = std::ranges::find_if(header.entries, [&](const BenchmarkEntry& entry) {
-    return entry.problem == problem && entry.settings == settings && entry.held_out == held_out;
-  });
-  if (found == header.entries.end()) throw std::out_of_range("the benchmark lacks an entry");
-  return found - header.entries.begin();
-}
-
 int Benchmark::set_of(const BenchmarkEntry& entry) const {
   return case_set_index(problem_index(experiment, {entry.problem}),
                         entry.held_out ? CaseKind::held_out : CaseKind::tuning);

@@ -48,9 +48,6 @@ struct Benchmark {
   std::vector<RunsByNumber> runs;  ///< By entry.
   bool running = false;            ///< Whether a job was writing to it when it was read.
 
-  /// Throws std::out_of_range if there is none.
-  [[nodiscard]] std::size_t entry_index(std::string_view settings, std::string_view problem,
-                                        bool held_out) const;
   /// The entry's `case_set_index`, and those cases.
   [[nodiscard]] int set_of(const BenchmarkEntry& entry) const;
   [[nodiscard]] const CaseSet& cases_of(const BenchmarkEntry& entry) const;

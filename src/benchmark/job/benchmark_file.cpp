@@ -124,7 +124,7 @@ RunsByNumber read_runs(const hdf5::Group& file, const BenchmarkEntry& entry, std
 }  // namespace
 
 bool is_benchmark_file(const hdf5::Group& file) {
-  return file.has("entries") && file.has("provenance") && !file.has("summary");
+  return file.has("entries") && file.open("entries").has("held_out");
 }
 
 void read_benchmark_file(const std::filesystem::path& path, Benchmark& benchmark) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "benchmark/job/benchmark_file.hpp"
 #include "cmatune/error.hpp"
@@ -71,10 +72,17 @@ void apply_journal(RecordFile& journal, Benchmark& benchmark) {
 }
 
 void check_runs(const Benchmark& benchmark) {
+  // Each of the settings has one entry on each set.
+  std::set<std::pair<std::string, int>> pairs;
+  for (const BenchmarkEntry& entry : benchmark.header.entries)
+    pairs.emplace(entry.settings, benchmark.set_of(entry));
+  if (pairs.size() !=
+      benchmark.settings_names().size() * benchmark_sets(benchmark.experiment).size())
+    throw DecodeError();
   for (std::size_t i = 0; i < benchmark.runs.size(); ++i) {
     const CaseSet& cases = benchmark.cases_of(benchmark.header.entries[i]);
     for (const auto& [number, run] : benchmark.runs[i]) {
-      const auto is_outside = [&](int time) { return time < 0 || time > run.evaluations; };
+      const auto is_outside = [end = run.evaluations](int time) { return time < 0 || time > end; };
       if (number < 0 || number >= cases.runs_per_candidate() || cases.awaits_pilot ||
           run.evaluations < 1 || run.evaluations > cases.budget ||
           std::ssize(run.hitting_times) != cases.targets ||

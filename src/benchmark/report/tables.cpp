@@ -118,18 +118,18 @@ std::vector<PageTable> ert_page_tables(const Runtimes& runtimes, const Section& 
 
 PageTable settings_page_table(const Benchmark& benchmark, const Runtimes& runtimes) {
   PageTable table{{{"Settings", true}, {"On", true}, {"Changes from the default", true}}};
-  for (const std::string& name : benchmark.settings_names()) {
+  const std::vector<std::string> names = benchmark.settings_names();
+  for (std::size_t i = 0; i < names.size(); ++i) {
     std::vector<std::pair<std::string, std::vector<std::string>>> variants;
     for (const Section& section : runtimes.sections) {
-      const std::string changes = changed_parameters(
-          benchmark.header.entries[benchmark.entry_index(name, section.problem, section.held_out)]);
+      const std::string changes = changed_parameters(benchmark.header.entries[section.entries[i]]);
       auto same = std::ranges::find(variants, changes, &decltype(variants)::value_type::first);
       if (same == variants.end()) same = variants.insert(same, {changes, {}});
       same->second.push_back(section.title());
     }
     for (const auto& [changes, titles] : variants) {
       table.add_row(
-          {{name},
+          {{names[i]},
            {variants.size() == 1 ? "all problems" : fmt::to_string(fmt::join(titles, "; "))},
            {changes}});
     }

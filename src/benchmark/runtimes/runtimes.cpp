@@ -44,25 +44,25 @@ Section section_of(const BenchmarkSet& set) {
 }
 
 /// The cases list every instance of one function, then those of the next.
-void add_functions(Section& section, const Problem& problem,
-                   std::span<const RunsByNumber* const> by_settings) {
+void add_functions(Section& section, const Problem& problem, const Benchmark& benchmark) {
   if (!has_goals(problem)) return;
   const auto common_targets = std::make_shared<const std::vector<double>>(problem.targets);
   for (int f = 0; f < section.planned_functions; ++f) {
     const int first_case = f * section.instances;
     FunctionRuns function{function_name_of(problem, first_case),
-                          std::vector<ObservedRuns>(by_settings.size())};
+                          std::vector<ObservedRuns>(section.entries.size())};
     bool is_whole = true;
     for (int c = first_case; c < first_case + section.instances && is_whole; ++c) {
       const Goal goal = problem.user ? goal_of(problem, c) : Goal{};
       const auto targets =
           problem.user ? std::make_shared<const std::vector<double>>(goal.targets) : common_targets;
-      for (std::size_t s = 0; s < by_settings.size(); ++s) {
+      for (std::size_t s = 0; s < section.entries.size(); ++s) {
         for (int run = c; run < runs_per_candidate(problem) && is_whole;
              run += case_count(problem)) {
-          is_whole = by_settings[s] != nullptr && by_settings[s]->contains(run);
+          const RunsByNumber& runs = benchmark.runs[section.entries[s]];
+          is_whole = runs.contains(run);
           if (!is_whole) break;
-          const auto& [evaluations, value, times] = by_settings[s]->at(run);
+          const auto& [evaluations, value, times] = runs.at(run);
           function.runs[s].push_back(
               {instance_of(problem, c),
                evaluations,
@@ -94,17 +94,17 @@ Runtimes runtimes_of(const Benchmark& benchmark, const std::optional<std::string
   if (problem) chosen_problem(experiment, problem, "this benchmark");
   const std::vector<std::string> names = benchmark.settings_names();
   std::vector by_set(case_sets_of(experiment.problems).size(),
-                     std::vector<const RunsByNumber*>(names.size()));
+                     std::vector<std::size_t>(names.size()));
   for (std::size_t i = 0; const BenchmarkEntry& entry : benchmark.header.entries) {
-    by_set[benchmark.set_of(entry)][std::ranges::find(names, entry.settings) - names.begin()] =
-        &benchmark.runs[i++];
+    by_set[benchmark.set_of(entry)][std::ranges::find(names, entry.settings) - names.begin()] = i++;
   }
   Runtimes runtimes;
   for (const std::string& name : names) runtimes.optimisers.push_back({name});
   for (const BenchmarkSet& set : benchmark_sets(experiment)) {
     if (problem && set.problem != *problem) continue;
-    add_functions(runtimes.sections.emplace_back(section_of(set)), cma_problem(*set.cases),
-                  by_set[set.index]);
+    Section& section = runtimes.sections.emplace_back(section_of(set));
+    section.entries = by_set[set.index];
+    add_functions(section, cma_problem(*set.cases), benchmark);
   }
   return runtimes;
 }

@@ -47,6 +47,8 @@ struct Section {
   /// Those on which all settings have made all their runs, out of so many.
   std::vector<FunctionRuns> functions;
   int planned_functions = 0;
+  /// By settings: where the benchmark has them.
+  std::vector<std::size_t> entries;
 
   [[nodiscard]] int counted_targets() const { return target_count - first_target; }
   [[nodiscard]] std::string title() const { return problem + (held_out ? ", held out" : ""); }

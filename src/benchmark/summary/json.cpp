@@ -91,10 +91,8 @@ std::string benchmark_json(const Benchmark& benchmark, const Runtimes& runtimes)
                   {"dimension", section.dimension},
                   {"budget", section.budget}};
       add_pooled(result, section, all_functions(section), i);
-      if (origin == Optimiser::Origin::benchmark) {
-        const std::size_t entry = benchmark.entry_index(name, section.problem, section.held_out);
-        result["parameters"] = benchmark.header.entries[entry].parameters;
-      }
+      if (origin == Optimiser::Origin::benchmark)
+        result["parameters"] = benchmark.header.entries[section.entries[i]].parameters;
       result["targets"] = targets_json(section);
       result["groups"] = Json::array();
       for (const FunctionGroup& group : bbob_groups(section))
