@@ -29,8 +29,6 @@ GATE = """import os, sys, time
 for count, line in enumerate(sys.stdin):
     while count >= 500 and not os.path.exists("gate"):
         time.sleep(0.01)
-    # Slow enough that no task holds all runs.
-    time.sleep(0.01 * (not os.path.exists("gate")))
     print(sum(float(x) ** 2 for x in line.split()), flush=True)
 """
 
