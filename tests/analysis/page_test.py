@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 from browser import Browser
-from program import LONG_NAMES, STUDY, ProgramTest, many_problems
+from program import DIMENSIONS, LONG_NAMES, STUDY, ProgramTest, many_problems
 
 FAULTS = (Path(__file__).parent / "layout_faults.js").read_text()
 OPEN_ALL = "document.querySelectorAll('details').forEach(one => one.open = true)"
@@ -62,6 +62,11 @@ class Layout(ProgramTest):
         )
         for tuner in "cmawm", "default", "random", "race", "smac", "tpe":
             self.assertEqual(columns.count(tuner), 2, tuner)
+
+    def test_of_problems_in_several_dimensions(self):
+        self.tune("wide", DIMENSIONS)
+        self.show("wide.h5")
+        self.assert_readable()
 
     def test_of_a_runner(self):
         self.tune_runner()

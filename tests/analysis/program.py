@@ -77,6 +77,30 @@ validations = 3
 """
 
 
+DIMENSIONS = """
+[[problem]]
+name = "wide"
+functions = [1]
+dimension = [2, 3]
+test_dimensions = [5, 10]
+budget_per_dimension = 40
+runs = 2
+
+[[problem]]
+name = "narrow"
+functions = [1]
+dimension = 2
+test_dimensions = [3, 5]
+budget_per_dimension = 40
+runs = 2
+measure = "final"
+
+[tuning]
+evaluations = 60
+validations = 4
+"""
+
+
 def many_problems(count):
     return (
         "".join(

@@ -1,3 +1,4 @@
+import csv
 import json
 import math
 import re
@@ -8,6 +9,7 @@ from xml.etree import ElementTree
 import h5py
 from parsed_page import Page
 from program import (
+    DIMENSIONS,
     FORMULA,
     HOSTILE,
     LONG_NAMES,
@@ -160,6 +162,42 @@ class Report(ProgramTest):
         self.assertNotIn("AUC", alone.text.split("Provenance")[1])
         self.assertNotIn(
             "AUC", self.succeed("explain", "mixed.h5", "--problem", HOSTILE)
+        )
+
+    def test_gives_the_gain_in_each_dimension(self):
+        self.tune("wide", DIMENSIONS)
+        page = self.report("wide.h5", "--problem", "wide")
+        shown = self.succeed("show", "wide.h5").split("narrow")[0]
+        rows = re.findall(
+            r"^ +(\d+(?:, held out)?) .* (\S+) \(95% interval (.*)\)",
+            shown,
+            re.MULTILINE,
+        )
+        self.assertEqual(
+            [row[0] for row in rows], ["2", "3", "5, held out", "10, held out"]
+        )
+        for row in rows:
+            self.assertIn(" ".join(row), page.text)
+        self.assertIn("Held out: dimensions 5,10, budget 40 per dimension", page.text)
+        self.assertLess({"2", "10", "gain in AUC"}, set(page.labels("dimensions")))
+        self.assertIn("Runs in several dimensions are pooled", page.text)
+        self.assertNotIn("mean height", page.text)
+        self.assertNotIn("dimensions", self.page.figures)
+        table = self.succeed("export", "wide.h5", "--format", "csv", "--output", "-")
+        rows = list(csv.DictReader(table.splitlines()))
+        self.assertEqual(
+            {(row["problem"], row["problem_measure"]) for row in rows},
+            {("wide", "auc"), ("narrow", "final")},
+        )
+        (self.folder / "wide.csv").write_text(table)
+        self.succeed(
+            "score", "--function", 1, "--dimension", 2, "--budget", 9, "wide.csv"
+        )
+        self.succeed(
+            "minimize", "wide.toml", "--problem", "narrow", "--output", "one.h5"
+        )
+        self.assertIn(
+            "Distance from the optimum", self.report("one.h5").labels("convergence")
         )
 
     def test_suits_an_unfinished_file(self):

@@ -55,10 +55,16 @@ void export_candidates(StoredStudy& study, const Selection& selection, OutputFil
   for (const Parameter& parameter : schema.parameters) text += fmt::format("{},", parameter.name);
   // `score` passes columns of these names on, and they differ from those that it adds.
   const Measure measure = study.experiment().target->measure();
-  output.write(fmt::format("{}candidate_first_run,candidate_runs,observed_{},observed_stderr{}\n",
-                           text, measure.key, measure.has_costs ? ",cost" : ""));
+  const auto measure_key = [&](const TuningProblem& one) {
+    return study.experiment().target->measure_of(*one.own).key;
+  };
+  const bool has_mixed_measures = measure_key(*problems.front().entry) != measure.key;
+  output.write(fmt::format("{}candidate_first_run,candidate_runs,observed_{},observed_stderr{}{}\n",
+                           text, measure.key, measure.has_costs ? ",cost" : "",
+                           has_mixed_measures ? ",problem_measure" : ""));
   ConfigurationCells cells(*study.experiment().target);
   for (const ProblemSelection& problem : problems) {
+    const std::string end = has_mixed_measures ? ',' + measure_key(*problem.entry) + '\n' : "\n";
     for (const Summary* summary : problem.summaries) {
       const RepetitionId& id = summary->id;
       const std::string start = fmt::format("{},{},{}", csv_cell(id.problem), id.tuner, id.number);
@@ -70,7 +76,8 @@ void export_candidates(StoredStudy& study, const Selection& selection, OutputFil
         cells.append(candidate.configuration, text);
         fmt::format_to(std::back_inserter(text), FMT_COMPILE("{},{},{},{}"), candidate.runs.first,
                        candidate.runs.count, score.value, number_cell(score.standard_error));
-        text += measure.has_costs ? fmt::format(",{}\n", number_cell(score.cost)) : "\n";
+        if (measure.has_costs) text += ',' + number_cell(score.cost);
+        text += end;
       }
       output.write(text);
     }

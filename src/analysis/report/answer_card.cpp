@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "analysis/page/table.hpp"
 #include "analysis/plot/text.hpp"
 #include "analysis/wording.hpp"
 #include "base/text.hpp"
@@ -37,6 +38,20 @@ std::string scores_html(std::string_view measure, std::string_view where,
                          : fmt::format(", auto {:.4f}", as_printed(mean(scores.automatic))));
 }
 
+std::string dimensions_html(const Evidence& evidence) {
+  PageTable table{{{"Dimension", true}, {"Gain"}, {"95% interval"}}};
+  for (const FreshScores* scores : {&evidence.own, &evidence.held_out}) {
+    for (const FreshDimensionScores& part : scores->by_dimension) {
+      const Interval gain = printed_gain(part.tuned, part.defaults).gain;
+      table.add_row(
+          {{fmt::format("{}{}", part.dimension, scores == &evidence.own ? "" : ", held out")},
+           {fmt::format("{:+.4f}", gain.mean)},
+           {interval_text(gain)}});
+    }
+  }
+  return table.groups.empty() ? "" : html_of(table);
+}
+
 std::string evidence_html(const Target& target, const ProblemFindings& findings) {
   const Evidence& evidence = findings.evidence;
   const std::optional<Comparison>& validation = findings.best->validation;
@@ -47,7 +62,7 @@ std::string evidence_html(const Target& target, const ProblemFindings& findings)
   if (shows_gain(evidence)) {
     html = scores_html(findings.measure.name, "over the default", evidence.own) +
            scores_html(findings.measure.name, "on held-out cases", evidence.held_out) +
-           fmt::format("<p><b>{}</b></p>\n", verdict(evidence));
+           dimensions_html(evidence) + fmt::format("<p><b>{}</b></p>\n", verdict(evidence));
   } else {
     if (findings.ablation) {
       html = gain_html(findings.measure.name, "over the default, measured for this report",

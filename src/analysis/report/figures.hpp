@@ -20,7 +20,7 @@ using Findings = std::span<const ProblemFindings>;
 std::vector<plot::Figure> progress_figures(Findings problems);
 /// Box plots, p-values, observed against validated score, and time.
 std::vector<plot::Figure> comparison_figures(Findings problems);
-/// ECDFs, the ablation path and the importance of parameters.
+/// Gains by dimension, ECDFs, the ablation path and the importance of parameters.
 std::vector<plot::Figure> settings_figures(Findings problems);
 /// One panel per tuned parameter.
 plot::Figure movement_figure(const Experiment& experiment, const Movement& movement);
@@ -31,6 +31,9 @@ plot::Figure movement_figure(const Experiment& experiment, const Movement& movem
 void add_figure(std::vector<plot::Figure>& figures, plot::Figure figure, Findings problems,
                 const std::function<std::optional<plot::Panel>(const ProblemFindings&)>& panel_of,
                 std::span<const plot::LegendEntry> legend = {});
+
+constexpr plot::Pen kOwnCasesPen{.colour = plot::kDarkBlue, .marker = plot::Marker::circle};
+constexpr plot::Pen kHeldOutPen{.colour = "#d55e00", .marker = plot::Marker::diamond};
 
 /// Tuners differ in colour, dashes and marker alike, so any one of those tells them apart.
 plot::Pen tuner_pen(const TunerFindings& tuner);

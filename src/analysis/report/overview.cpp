@@ -12,9 +12,6 @@
 namespace cmatune {
 namespace {
 
-constexpr plot::Pen kOwnPen{.colour = plot::kDarkBlue, .marker = plot::Marker::circle};
-constexpr plot::Pen kHeldOutPen{.colour = "#d55e00", .marker = plot::Marker::diamond};
-
 struct ProblemGain {
   std::string name;
   Interval own;
@@ -52,7 +49,7 @@ plot::Panel gains_panel(std::string title, const plot::Scale& x,
     panel.markers({{gain.mean, row}}, pen, 3.2);
   };
   for (std::size_t i = 0; i < gains.size(); ++i) {
-    draw(gains[i].own, i - (gains[i].held_out ? 0.17 : 0), kOwnPen);
+    draw(gains[i].own, i - (gains[i].held_out ? 0.17 : 0), kOwnCasesPen);
     if (const auto& held_out = gains[i].held_out) draw(*held_out, i + 0.17, kHeldOutPen);
   }
   return panel;
@@ -60,13 +57,14 @@ plot::Panel gains_panel(std::string title, const plot::Scale& x,
 
 plot::Figure gains_figure(const std::vector<ProblemGain>& gains, std::string_view measure) {
   constexpr std::size_t kMostRows = 36;
-  plot::Figure figure{.name = "overview",
-                      .title = "What tuning gained on each problem",
-                      .caption =
-                          "The tuned settings against the default ones, on runs that played no "
-                          "part in choosing them. Lines are 95% intervals, and the gain on the "
-                          "tuning cases stands at the right.",
-                      .legend = {{"tuning cases", kOwnPen, plot::LegendEntry::Sample::marker}}};
+  plot::Figure figure{
+      .name = "overview",
+      .title = "What tuning gained on each problem",
+      .caption =
+          "The tuned settings against the default ones, on runs that played no "
+          "part in choosing them. Lines are 95% intervals, and the gain on the "
+          "tuning cases stands at the right.",
+      .legend = {{"tuning cases", kOwnCasesPen, plot::LegendEntry::Sample::marker}}};
   plot::Extent extent{0, 0};
   for (const ProblemGain& gain : gains) {
     for (const Interval& one : {gain.own, gain.held_out.value_or(gain.own)})

@@ -5,6 +5,7 @@
 
 #include "analysis/report/figures.hpp"
 #include "analysis/wording.hpp"
+#include "base/text.hpp"
 
 namespace cmatune {
 namespace {
@@ -25,7 +26,10 @@ plot::Layout noted_rows(std::string title, plot::Scale x, std::vector<std::strin
 }
 
 /// How the measure can be read off an ECDF.
-std::string_view ecdf_meaning(const Measure& measure) {
+std::string_view ecdf_meaning(const ProblemFindings& problem) {
+  const Measure& measure = problem.measure;
+  if (problem.entry->own->dimensions.size() > 1)
+    return " Runs in several dimensions are pooled, and each ends at its own budget.";
   if (measure.key == "auc") return " On a linear axis, a curve's mean height would be the AUC.";
   if (measure.key == "log_auc") return " A curve's mean height is about the log AUC.";
   return measure.key == "final" ? " A curve's last height is about the final score." : "";
@@ -35,17 +39,55 @@ std::string change_label(const AblationStep& step) {
   return fmt::format("{} = {}", step.parameter->name, short_value(*step.parameter, step.value));
 }
 
+std::optional<plot::Panel> dimensions_panel(const ProblemFindings& problem) {
+  const Evidence& evidence = problem.evidence;
+  const std::vector<int> dimensions = dimensions_of(evidence);
+  if (!shows_gain(evidence) || dimensions.empty()) return {};
+  struct Mark {
+    double x;
+    Interval gain;
+    plot::Pen pen;
+  };
+  std::vector<Mark> marks;
+  plot::Extent extent{0, 0};
+  for (const bool own : {true, false}) {
+    for (const FreshDimensionScores& part : (own ? evidence.own : evidence.held_out).by_dimension) {
+      const Interval gain = printed_gain(part.tuned, part.defaults).gain;
+      const double column = std::ranges::find(dimensions, part.dimension) - dimensions.begin();
+      marks.push_back({column + (own ? -0.08 : 0.08), gain, own ? kOwnCasesPen : kHeldOutPen});
+      extent.add(std::vector{gain.low, gain.mean, gain.high});
+    }
+  }
+  std::vector<std::string> names;
+  for (const int dimension : dimensions) names.push_back(std::to_string(dimension));
+  plot::Layout layout{.title = tuned_title(problem),
+                      .x = plot::column_scale(names),
+                      .y = linear_scale(extent, "gain in " + problem.measure.name),
+                      .left_margin = 66};
+  layout.x.title = "dimension";
+  plot::Panel panel(layout);
+  panel.horizontal(0, plot::kLevelPen);
+  for (const auto& [x, gain, pen] : marks) {
+    panel.upright_error_bar(x, gain.low, gain.high, {pen.colour, 1.3});
+    panel.markers({{x, gain.mean}}, pen, 4);
+  }
+  return panel;
+}
+
 std::optional<plot::Panel> ecdf_panel(const ProblemFindings& findings) {
   if (!findings.ecdfs || findings.ecdfs->tuned.runs() == 0) return {};
   const CaseSet& problem = *findings.entry->own;
   const auto& [tuned, defaults] = *findings.ecdfs;
-  plot::Panel panel(
-      {.title = tuned_title(findings),
-       .x = plot::log_scale({1, static_cast<double>(problem.budget)},
-                            fmt::format("evaluations ({} {} runs)", tuned.runs(),
-                                        findings.ecdfs_from_tuning ? "tuning" : "fresh")),
-       .y = plot::linear_scale({0, 1}, "share of targets hit"),
-       .left_margin = 66});
+  plot::Panel panel({.title = tuned_title(findings),
+                     .x = plot::log_scale(
+                         {1, static_cast<double>(problem.budget)},
+                         fmt::format("evaluations ({} {} runs{})", tuned.runs(),
+                                     findings.ecdfs_from_tuning ? "tuning" : "fresh",
+                                     problem.dimensions.size() > 1
+                                         ? " in dimensions " + describe_numbers(problem.dimensions)
+                                         : "")),
+                     .y = plot::linear_scale({0, 1}, "share of targets hit"),
+                     .left_margin = 66});
   for (const auto& [ecdf, pen] :
        {std::pair(&defaults, kUntunedPen), std::pair(&tuned, kTunedPen)}) {
     std::vector<plot::Point> points;
@@ -138,7 +180,7 @@ std::vector<plot::Figure> settings_figures(Findings problems) {
   std::string ecdf_caption =
       "The share of all pairs of a run and a target that were hit within so many evaluations.";
   for (const ProblemFindings& problem : problems) {
-    const std::string_view meaning = ecdf_meaning(problem.measure);
+    const std::string_view meaning = ecdf_meaning(problem);
     if (ecdf_caption.find(meaning) == std::string::npos) ecdf_caption += meaning;
   }
   if (std::ranges::any_of(problems, &ProblemFindings::ecdfs_from_tuning)) {
@@ -147,6 +189,14 @@ std::vector<plot::Figure> settings_figures(Findings problems) {
         "defaults only if those were a candidate.";
   }
   std::vector<plot::Figure> figures;
+  add_figure(
+      figures,
+      {"dimensions", "The gain in each dimension",
+       "The tuned settings against the default ones, on runs that played no part in choosing "
+       "them. Bars are 95% intervals."},
+      problems, dimensions_panel,
+      {{{"tuning cases", kOwnCasesPen, Kind::marker},
+        {"held-out cases", kHeldOutPen, Kind::marker}}});
   add_figure(figures, {"ecdf", "Targets hit over evaluations", ecdf_caption}, problems, ecdf_panel,
              {{{"tuned settings", kTunedPen}, {"default settings", kUntunedPen}}});
   add_figure(figures,

@@ -67,7 +67,7 @@ void take_problem(Record& record) {
   const Experiment experiment = parse_experiment(record.header.experiment, record.path);
   record.has_auto_settings = experiment.target->automatic() == record.settings;
   for (const SharedCases& cases : problem_of(experiment, {record.header.problem}).case_sets()) {
-    const Problem& problem = cma_problem(*cases);
+    const Problem& problem = cma_problems(*cases).front();
     for (int i = 0; i < case_count(problem); ++i) {
       if (!record.header.job.starts_with(objective_lines(problem, i, record.seed))) continue;
       record.objective = cases->objective_text;
