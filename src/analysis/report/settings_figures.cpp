@@ -59,6 +59,7 @@ std::optional<plot::Panel> dimensions_panel(const ProblemFindings& problem) {
     }
   }
   std::vector<std::string> names;
+  names.reserve(dimensions.size());
   for (const int dimension : dimensions) names.push_back(std::to_string(dimension));
   plot::Layout layout{.title = tuned_title(problem),
                       .x = plot::column_scale(names),
