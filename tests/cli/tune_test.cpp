@@ -2,7 +2,10 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <csignal>
+#include <sstream>
 
 #include "cli/objective_fixture.hpp"
 
@@ -87,6 +90,38 @@ TEST_F(Tune, NamesEachProblemsMeasureAndKeepsFinalValues) {
   succeed("sed -i \"s/measure = 'final'/measure = 'auc'/\" e.toml");
   expect_refusal(kTune,
                  "measure of problem \"final\" is auc, but the results were made with final");
+}
+
+// On this problem a larger population starts more slowly and ends lower.
+TEST_F(Tune, TuningForEachMeasureWinsOnThatMeasureOnFreshRuns) {
+  const std::array<std::string, 3> measures{"auc", "log_auc", "final"};
+  std::string table = "lambda,elitist\n";
+  for (const std::string& measure : measures) {
+    folder_.write(
+        "e.toml",
+        "[[problem]]\nfunctions = 17\ndimension = 2\nbudget = 1200\nruns = 1000\nmeasure = '" +
+            measure +
+            "'\n[tuning]\ntuners = 'race'\nevaluations = 6\nvalidations = 1\ntraces = "
+            "'candidates'\n"
+            "[space]\nbase = 'default'\nelitist = true\nlambda = [9, 14, 22]");
+    const std::string json = succeed(fmt::format(
+        "cmatune tune e.toml --output {0}.h5 >&2 && cmatune show {0}.h5 --json", measure));
+    table += fmt::format("{},true\n", test::json_number(json, "lambda"));
+  }
+  folder_.write("tuned.csv", table);
+  for (int own = 0; own < 3; ++own) {
+    std::istringstream rows(succeed(
+        "cmatune score --function 17 --dimension 2 --budget 1200 --runs 5000 tuned.csv --measure " +
+        measures[own] + " | tail -n 3 | cut -d, -f3,4 | tr , ' '"));
+    std::array<double, 3> scores{};
+    std::array<double, 3> errors{};
+    for (int i = 0; i < 3; ++i) rows >> scores[i] >> errors[i];
+    for (const int other : {(own + 1) % 3, (own + 2) % 3}) {
+      EXPECT_GT(scores[own] - scores[other], 3 * std::hypot(errors[own], errors[other]))
+          << measures[own] << " against " << measures[other] << '\n'
+          << table;
+    }
+  }
 }
 
 TEST_F(Tune, TellsOfALossInAnotherDimension) {

@@ -338,5 +338,24 @@ TEST(Bbob, InstancesBeyondTheCacheAreMadeAgainAlike) {
   }
 }
 
+TEST(Bbob, InstancesBeyondTheCacheGiveTheSameBitsWithoutTheirGrid) {
+  constexpr int kCount = 1500;
+  Problem problem{.dimension = 2, .bbob = {{21}, std::vector<int>(kCount)}};
+  std::iota(problem.bbob.instances.begin(), problem.bbob.instances.end(), 1);
+  const auto objective = make_objective(problem, active_isa());
+  for (int case_index = 0; case_index < kCount; ++case_index) objective->assign(0, case_index);
+  const int lanes = lane_count(active_isa());
+  Random random(Stream(6));
+  for (int point = 0; point < 20; ++point) {
+    const Numbers x = cloud(random, Numbers(2), 5, 1);
+    alignas(64) double in[2 * kMostLanes] = {x[0]};
+    alignas(64) double value[kMostLanes];
+    alignas(64) const double needed[kMostLanes] = {1};
+    in[lanes] = x[1];
+    objective->evaluate({in, value, 1, needed});
+    EXPECT_EQ(value[0], values_at({21, kCount}, 2, x)[0]);
+  }
+}
+
 }  // namespace
 }  // namespace cmatune

@@ -32,14 +32,15 @@ constexpr auto kFormulas =
              weierstrass, schaffers, schaffers, griewank_rosenbrock, schwefel, gallagher, gallagher,
              katsuura, lunacek>;
 
-/// An instance, with its peaks laid out for this kernel.
+/// An instance, with its peaks laid out for this kernel. Only one that `is_kept` repays their grid.
 struct ReadyInstance {
   bbob::Instance numbers;
   std::shared_ptr<const Peaks> peaks;
 
-  ReadyInstance(bbob::Case which, int dimension, bool moved)
+  ReadyInstance(bbob::Case which, int dimension, bool moved, bool is_kept)
       : numbers(bbob::make_instance(which, dimension, moved)) {
-    if (!numbers.peaks.empty()) peaks = std::make_shared<Peaks>(std::exchange(numbers.peaks, {}));
+    if (!numbers.peaks.empty())
+      peaks = std::make_shared<Peaks>(std::exchange(numbers.peaks, {}), is_kept);
   }
 
   [[nodiscard]] std::size_t bytes() const {
@@ -59,11 +60,12 @@ class InstanceCache {
   const std::shared_ptr<const Ready>& get(const BbobSet& set, int case_index, int dimension) {
     constexpr std::size_t kMostBytes = 32 << 20;
     if (const auto found = ready_.find(case_index); found != ready_.end()) return found->second;
-    if (bytes_ > kMostBytes) bytes_ -= ready_.extract(latest_).mapped()->bytes();
+    is_full_ = is_full_ || bytes_ > kMostBytes;
+    if (is_full_) bytes_ -= ready_.extract(latest_).mapped()->bytes();
     const auto& made =
         ready_
             .try_emplace(case_index, std::make_shared<Ready>(bbob::case_of(set, case_index),
-                                                             dimension, set.moved))
+                                                             dimension, set.moved, !is_full_))
             .first->second;
     bytes_ += made->bytes();
     latest_ = case_index;
@@ -74,6 +76,7 @@ class InstanceCache {
   std::unordered_map<int, std::shared_ptr<const Ready>> ready_;
   std::size_t bytes_ = 0;
   int latest_ = 0;
+  bool is_full_ = false;
 };
 
 inline void set_lane(RealArray& vectors, int lane, const std::vector<double>& numbers) {

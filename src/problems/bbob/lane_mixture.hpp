@@ -21,12 +21,12 @@ struct ReadyMixture {
   std::vector<bbob::MixtureTerm> terms;
   std::vector<ReadyInstance> instances;  ///< By term.
 
-  ReadyMixture(bbob::Case which, int dimension, bool moved)
+  ReadyMixture(bbob::Case which, int dimension, bool moved, bool is_kept)
       : x_opt(bbob::mixture_optimum(which, dimension, moved)),
         terms(bbob::mixture_terms(which.instance)) {
     instances.reserve(terms.size());
     for (const bbob::MixtureTerm& term : terms)
-      instances.emplace_back(bbob::Case{term.function, which.instance}, dimension, false);
+      instances.emplace_back(bbob::Case{term.function, which.instance}, dimension, false, is_kept);
   }
 
   [[nodiscard]] std::size_t bytes() const {

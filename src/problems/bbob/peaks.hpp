@@ -125,12 +125,14 @@ inline PeakSet contenders_in_cell(const RealArray& blocks, int row, int column) 
   return contenders;
 }
 
-inline PeakGrid make_grid(const std::vector<bbob::Peak>& peaks, const RealArray& blocks) {
+/// Unless it `is_filled`, which takes as long as some 10,000 points, every point meets all peaks.
+inline PeakGrid make_grid(const std::vector<bbob::Peak>& peaks, const RealArray& blocks,
+                          bool is_filled) {
   constexpr int kSide = PeakGrid::kSide;
   PeakGrid grid;
   grid.cells.resize(std::size_t{kSide} * kSide);
   std::vector<PeakSet> groups{PeakSet().set()};
-  for (int row = 1; row < kSide - 1; ++row) {
+  for (int row = 1; is_filled && row < kSide - 1; ++row) {
     for (int column = 1; column < kSide - 1; ++column) {
       const PeakSet contenders = contenders_in_cell(blocks, row, column);
       if (contenders.count() > PeakGrid::kGroupPeaks) continue;
@@ -160,12 +162,12 @@ struct Peaks {
   RealArray blocks;
   PeakGrid grid;  ///< Empty beyond two dimensions.
 
-  explicit Peaks(const std::vector<bbob::Peak>& peaks) {
+  Peaks(const std::vector<bbob::Peak>& peaks, bool is_kept) {
     const int d = static_cast<int>(peaks[0].centre.size());
     const int block_count = (static_cast<int>(peaks.size()) + kLanes - 1) / kLanes;
     blocks = RealArray(block_count * block_size(d));
     write_blocks(blocks.data(), peaks, PeakSet().set(), block_count * kLanes);
-    if (d == 2) grid = make_grid(peaks, blocks);
+    if (d == 2) grid = make_grid(peaks, blocks, is_kept);
   }
 
   [[nodiscard]] std::size_t bytes() const {
