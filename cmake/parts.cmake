@@ -8,16 +8,17 @@ function(cmatune_part name)
   target_link_libraries(cmatune_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
-# cmatune_kernels(<target> WIDE|ONE_LANE|PORTABLE <sources...>)
+# cmatune_kernels(<target> WIDE|ONE_LANE|EVERY|PORTABLE <sources...>)
 # Compiles the sources once per instruction set and adds them to the target. No -m flag is used:
 # simd/lanes.hpp switches the instruction set for kernel functions alone, so that baseline code can
 # never be linked to an AVX copy of a shared inline function.
 function(cmatune_kernels target width)
   set(kernels PORTABLE)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    if(width STREQUAL "WIDE")
+    if(width MATCHES "WIDE|EVERY")
       list(APPEND kernels AVX2 AVX512)
-    elseif(width STREQUAL "ONE_LANE")
+    endif()
+    if(width MATCHES "ONE_LANE|EVERY")
       list(APPEND kernels SCALAR_FMA)
     endif()
   endif()

@@ -23,11 +23,12 @@ struct OptimizerOptions {
   /// The most evaluations. The `threshold` module fades out over it, so give the real one.
   std::int64_t budget = 1'000'000'000;
   std::uint64_t seed = 1;
-  /// The first point asked for, and where the search begins. An infinite bound needs it. If empty,
-  /// and at restarts, the search begins anywhere in the box.
+  /// The first point asked for, and where the search begins. An infinite bound needs it.
   std::vector<double> start = {};
   /// The spread of the first generation, in each variable's own units.
   std::vector<double> step = {};
+  /// How many points you can evaluate at once. With more than 1, `auto` asks for them in batches.
+  int batch = 1;
 };
 
 /// The CMA-ES with its restarts, minimising by ask and tell, on plain arrays. `Optimizer` in
@@ -43,7 +44,7 @@ class ArrayOptimizer {
   [[nodiscard]] int dimension() const;
 
   /// The points to evaluate next, one after another; valid and unchanged until `tell`. That is the
-  /// start, a generation or part of one, or good points again, to see whether their values are
+  /// start, a generation or part of one, the probes of a local search, or good points again, to see whether their values are
   /// noisy. Empty once `done`.
   [[nodiscard]] std::span<const double> ask() const;
   /// One value per point asked for, or it throws InputError. NaN and infinities rank last.

@@ -13,6 +13,8 @@ enum class Matrix { full, separable, cholesky, ma, none };
 enum class Sampler { gaussian, sobol, halton };
 enum class Integers { margin, centering };
 enum class Precision { box, point };
+enum class Placement { random, centre, best };
+enum class Surrogate { none, diagonal, full };
 
 /// The settings of the modular CMA-ES. An empty optional takes the default that follows from the
 /// dimension and the population size, computed anew at each restart. As they come, they are those
@@ -53,23 +55,44 @@ struct Settings {
   double least_step = 0.2;
   double plateau = 0;
 
+  Surrogate surrogate = Surrogate::none;
+  double surrogate_tolerance = 0.5;
+  double archive = 2;
+  double surrogate_budget = 2000;
+  double trust_radius = 1.15;
+  bool local_first = false;
+  double local_share = 0;
+  double local_last = 0;
+  double local_patience = 10;
+  double difference_step = 2e-4;
+  double roughness = 10;
+  bool coordinate_search = false;
+  double rate_adaptation = 0;
+  Placement first_mean = Placement::random;
+  Placement restart_mean = Placement::random;
+  double give_up = 0;
+  int batch = 1;
+
   bool operator==(const Settings&) const = default;
 };
 
-/// The settings called `auto`: the best that we know for a problem that has not been tuned for.
+/// The settings called `auto`: the best that we know for a problem that has not been tuned for. An
+/// optimiser that is given exactly these also fits them to its dimension, budget and batch.
 inline Settings auto_settings() {
   return {.bound_correction = BoundCorrection::project,
           .active = true,
           .mirrored = true,
           .orthogonal = true,
-          .restart = Restart::bipop,
-          .precision = Precision::point,
+                    .precision = Precision::point,
           .decoding = 1,
           .retreat = true,
           .stagnation = 1,
-          .bipop_cap = 0.5,
           .integers = Integers::centering,
-          .plateau = 30};
+          .plateau = 30,
+          .surrogate = Surrogate::full,
+          .local_first = true,
+          .coordinate_search = true,
+          .first_mean = Placement::centre};
 }
 
 }  // namespace cmatune

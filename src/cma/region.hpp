@@ -19,6 +19,10 @@ struct Coordinate {
   /// A restart draws its mean from centre ± 5·unit, and its steps are σ·unit long.
   double centre = 0;
   double unit = 1;
+
+  /// Of where a restart may begin.
+  [[nodiscard]] double lowest() const { return std::max(lower, centre - kBound * unit); }
+  [[nodiscard]] double highest() const { return std::min(upper, centre + kBound * unit); }
 };
 
 /// Where the CMA-ES searches, in its own coordinates. `Frame` makes one from a user's box.

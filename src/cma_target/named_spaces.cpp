@@ -62,7 +62,15 @@ Space extended_space() {
                    every_choice_of("precision"), numbers_of("decoding", {0, 0.5, 1}),
                    every_choice_of("retreat"), numbers_of("stagnation", {0, 0.1, 0.3, 1}),
                    numbers_of("bipop_cap", {0, 0.1, 0.5}), every_choice_of("integers"),
-                   range_of("least_step", 0.1, 0.4), numbers_of("plateau", {0, 10, 30, 100})});
+                   range_of("least_step", 0.1, 0.4), numbers_of("plateau", {0, 10, 30, 100}),
+                   every_choice_of("surrogate"), range_of("surrogate_tolerance", 0.1, 3, true),
+                   range_of("archive", 1.2, 4, true), numbers_of("surrogate_budget", {100, 500, 2000}),
+                   range_of("trust_radius", 0.5, 2.5, true), every_choice_of("local_first"),
+                   numbers_of("local_share", {0, 0.05, 0.3, 3, 30}), numbers_of("local_last", {0, 0.1, 0.3}),
+                   range_of("local_patience", 0.3, 20, true), range_of("difference_step", 1e-6, 1e-2, true),
+                   range_of("roughness", 3, 100, true), every_choice_of("coordinate_search"),
+                   numbers_of("rate_adaptation", {0, 0.1, 0.4, 1.4}), every_choice_of("first_mean"),
+                   every_choice_of("restart_mean"), numbers_of("give_up", {0, 3, 30, 1000})});
 }
 
 }  // namespace cmatune

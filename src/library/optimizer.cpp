@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "cma/auto_settings.hpp"
 #include "cma/minimizer.hpp"
 #include "cma/parameters.hpp"
 #include "cma/settings_file.hpp"
@@ -18,8 +19,12 @@ ArrayOptimizer::ArrayOptimizer(std::vector<Variable> variables, const OptimizerO
   if (options.budget < 1 || options.budget > kLargestBudget) {
     throw InputError(fmt::format("budget is {}; allowed: 1 to {}", options.budget, kLargestBudget));
   }
+  check_settings({.batch = options.batch});
+  const Settings settings = options.settings == auto_settings()
+                                ? auto_settings(box, options.budget, options.batch)
+                                : options.settings;
   minimizer_ = std::make_unique<Minimizer>(MinimizerSpec{.box = box,
-                                                         .settings = options.settings,
+                                                         .settings = settings,
                                                          .stream = Stream(options.seed),
                                                          .budget = options.budget,
                                                          .noise_checks_from = 0});

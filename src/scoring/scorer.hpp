@@ -32,7 +32,8 @@ struct RunTrace {
     double best_value;               ///< Of this generation, less the goal's offset.
   };
   std::vector<Improvement> improvements;
-  std::vector<Generation> generations;
+  std::vector<Generation> generations;  ///< Local searches have none.
+  std::int64_t evaluations = 0;
   RunResults results;
 };
 

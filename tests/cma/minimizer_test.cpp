@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "base/statistics.hpp"
+#include "cma/auto_settings.hpp"
 #include "cma/driver.hpp"
 #include "cma/quadratics.hpp"
 #include "support/cma_target.hpp"
@@ -37,8 +38,8 @@ Found minimum(MinimizerSpec spec, const Function& function, double target = -INF
   return {search.best().value_or(BestPoint{{}, NAN}), search.evaluations(), search.restarts()};
 }
 
-MinimizerSpec auto_spec(Box box, std::int64_t budget, std::uint64_t seed = 1) {
-  return {std::move(box), auto_settings(), Stream(seed), budget};
+MinimizerSpec auto_spec(const Box& box, std::int64_t budget, std::uint64_t seed = 1) {
+  return {box, auto_settings(box, budget), Stream(seed), budget};
 }
 
 Box cube(int d, double lower, double upper, bool whole = false) {
@@ -195,6 +196,7 @@ TEST(AnySettings, TheStepIsTheFirstSpreadInEachVariablesUnits) {
                 {10, 1e-3, 20, 0.01}};
   for (Settings settings : {auto_settings(), Settings{.sigma0 = 0.8}}) {
     settings.lambda = 2000;
+    settings.local_first = false;
     Minimizer search({box, settings, Stream(1)});
     search.tell(std::vector{1.0});
     for (int j = 0; j < 4; ++j) {

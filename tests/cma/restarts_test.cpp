@@ -11,10 +11,12 @@
 namespace cmatune::test {
 namespace {
 
+const Region kSquare{std::vector<Coordinate>(2)};
+
 std::vector<int> lambdas(const Settings& settings, int count) {
-  RestartPlan plan(settings, Stream(1));
+  RestartPlan plan(settings, kSquare, kLargestBudget, Stream(1));
   std::vector<int> sizes{plan.segment().lambda};
-  while (std::ssize(sizes) < count && plan.advance(settings, 100 * std::ssize(sizes), 0)) {
+  while (std::ssize(sizes) < count && plan.advance({100 * std::ssize(sizes), 0})) {
     sizes.push_back(plan.segment().lambda);
   }
   return sizes;
@@ -36,15 +38,15 @@ TEST(Restarts, PopulationsGrowAsSet) {
 
 TEST(Restarts, BipopBalancesLargeAndSmall) {
   const Settings settings{.lambda = 6, .restart = Restart::bipop};
-  RestartPlan plan(settings, Stream(1));
+  RestartPlan plan(settings, kSquare, kLargestBudget, Stream(1));
   std::int64_t used = 1000;
   for (const int large : {12, 24, 48, 96}) {
-    plan.advance(settings, used, 0);
+    plan.advance({used, 0});
     EXPECT_EQ(plan.segment().lambda, large);
     EXPECT_EQ(plan.segment().sigma, 2);
     used += 300;
     for (int small = 0; small < 3; ++small, used += 100) {
-      plan.advance(settings, used, 0);
+      plan.advance({used, 0});
       const Segment& segment = plan.segment();
       EXPECT_TRUE(segment.lambda >= 6 && segment.lambda <= large / 2 && segment.lambda % 2 == 0);
       EXPECT_TRUE(segment.sigma >= 0.02 && segment.sigma < 2);
@@ -68,10 +70,10 @@ TEST(Restarts, TheStallToleranceFollowsTheValuesScale) {
 
 TEST(Restarts, ASmallSegmentSpendsAShareOfTheLastLargeOne) {
   const Settings settings{.lambda = 10, .restart = Restart::bipop, .bipop_cap = 0.25};
-  RestartPlan plan(settings, Stream(1));
-  plan.advance(settings, 1000, 0);
+  RestartPlan plan(settings, kSquare, kLargestBudget, Stream(1));
+  plan.advance({1000, 0});
   EXPECT_EQ(plan.segment().last_evaluation, INFINITY);
-  plan.advance(settings, 3000, 0);
+  plan.advance({3000, 0});
   EXPECT_EQ(plan.segment().last_evaluation, 3500);
 }
 

@@ -79,7 +79,7 @@ TEST(Scorer, HittingTimesAndMeasuresFollowFromTheReplayedImprovements) {
     const double by_measure[] = {area, log_area, at_end};
     EXPECT_NEAR(1.0 * together.earned[6] / CmaCases(problem).most_earned,
                 by_measure[static_cast<int>(problem.measure)] / 81, 1e-10);
-    EXPECT_EQ(together.evaluations[6], trace.generations.back().evaluations);
+    EXPECT_EQ(together.evaluations[6], trace.evaluations);
   }
 }
 

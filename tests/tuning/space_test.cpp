@@ -24,7 +24,8 @@ TEST(Space, ThePapersTunesItsFifteenAndTheExtendedOneAll) {
   ASSERT_EQ(paper.size(), kPaperParameterCount);
   EXPECT_EQ(paper.back(), &cma_schema().parameters[kPaperParameterCount - 1]);
   EXPECT_FALSE(Coordinates(paper_space()).conditional());
-  EXPECT_EQ(tuned_parameters(extended_space()).size(), cma_schema().parameters.size());
+  // All but `batch`, which belongs to the problem.
+  EXPECT_EQ(tuned_parameters(extended_space()).size(), cma_schema().parameters.size() - 1);
 }
 
 TEST(Space, TheExtendedOneContainsThePapers) {

@@ -4,24 +4,19 @@
 
 #include "cma/kernel/matrix_adaptation.hpp"
 #include "cma/kernel/projection.hpp"
+#include "cma/kernel/rate_adaptation.hpp"
 #include "cma/kernel/retreat.hpp"
 #include "cma/kernel/sampling.hpp"
 #include "cma/kernel/scale.hpp"
+#include "cma/kernel/screening.hpp"
 #include "cma/kernel/selection.hpp"
 #include "cma/kernel/step_size.hpp"
 #include "cma/kernel/termination.hpp"
+#include "cma/kernel/warm_start.hpp"
 #include "cma/restarts.hpp"
 
 CMATUNE_BEFORE_KERNEL
 namespace cmatune::CMATUNE_KERNEL {
-
-/// Rows of the population that await their values.
-struct Pending {
-  const Real* x;
-  Real* values;
-  int rows;
-  Real needed;  ///< How many of them are real in each lane.
-};
 
 /// Why segments ended in a generation.
 struct Endings {
@@ -46,27 +41,31 @@ class Cma {
     may_retreat_ = effective.retreat || !region.start.empty();
     projects_ = effective.bound_correction == BoundCorrection::project;
     stretches_mean_ = region.precision == Precision::point || effective.decoding > 0 ||
-                      effective.integers == Integers::centering;
+                      effective.integers == Integers::centering || has_local_search(effective);
+    screens_ = effective.surrogate != Surrogate::none;
+    keeps_best_ = learn_from_segments(effective);
+    if (screens_) screening_.configure(effective, region);
     budget_ = static_cast<double>(budget);
     strategies_.emplace(effective, region);
     for (int lane = 0; lane < kLanes; ++lane) idle(lane);
   }
 
-  /// `value_scale` multiplies the stall tolerance. Without it, a hundredth of the best value does.
+  /// `value_scale` is that of `stall_tolerance`.
   void start(int lane, const Segment& segment, std::optional<double> value_scale) {
     const Mask mask = only_lane(lane);
-    const double tolerance = s_.settings.stall_tolerance;
     reset(lane, strategies_->at(segment.lambda), segment.sigma);
     used_ = select(mask, static_cast<double>(segment.used), used_);
-    termination_.start(mask, tolerance * value_scale.value_or(0), value_scale ? 0 : tolerance / 100,
-                       segment.last_evaluation);
+    termination_.start(mask, segment, stall_tolerance(s_.settings, value_scale));
     sampling_.start(s_, lane, segment.stream);
-    for (int j = 0; j < s_.d && segment.restarts == 0; ++j) {
-      if (!s_.region.start.empty()) at(s_.mean[j], lane) = s_.region.start[j];
-      if (!s_.region.step.empty() && segment.sigma > 0) {
+    for (int j = 0; j < std::ssize(segment.mean); ++j) at(s_.mean[j], lane) = segment.mean[j];
+    if (!segment.steps.empty()) {
+      take_over_steps(s_, lane, segment.steps);
+    } else if (segment.restarts == 0 && segment.sigma > 0) {
+      for (int j = 0; j < std::ssize(s_.region.step); ++j) {
         at(s_.scale[j], lane) = s_.region.step[j] / segment.sigma;
       }
     }
+    best_value_ = select(mask, kInfinity, best_value_);
     if (may_retreat_) retreat_.start(s_, mask, segment.start_value);
   }
 
@@ -76,10 +75,14 @@ class Cma {
   /// At least one lane must have a segment with budget left.
   HWY_INLINE void sample() {
     const Real left = budget_ - used_;
-    s_.population.count = min(s_.rates.lambda, left);
+    s_.population.count = screens_ ? s_.rates.lambda : min(s_.rates.lambda, left);
     s_.population.rows = pending_end_ = largest(s_.population.count);
     s_.population.values.at_least(pending_end_);
     sampling_.sample(s_, left * (1 / budget_));
+    if (screens_) {
+      screening_.choose(s_.population, used_, left);
+      pending_end_ = screening_.chosen().rows;
+    }
     evaluated_ = 0;
     improved_ = no_lanes();
     if (s_.settings.sequential) {
@@ -89,26 +92,29 @@ class Cma {
   }
 
   HWY_INLINE Pending pending() {
-    return {s_.x()[evaluated_].data, &s_.population.values[evaluated_], pending_end_ - evaluated_,
-            s_.population.count - evaluated_};
+    Population& points = screens_ ? screening_.chosen() : s_.population;
+    return {&points.x[evaluated_ * s_.d], &points.values[evaluated_], pending_end_ - evaluated_,
+            points.count - evaluated_};
   }
 
   /// Accepts the pending values, and tells whether more points are pending.
   HWY_INLINE bool take_values() {
-    auto [x, values, rows, needed] = pending();
-    for (int i = 0; i < rows; ++i, needed -= 1) {
-      values[i] = select(needed > 0, select(is_finite(values[i]), values[i], kInfinity), kPadding);
-    }
+    pending().mark_invalid();
     return s_.settings.sequential && stop_or_go_on();
   }
 
   HWY_INLINE Endings adapt() {
-    used_ += s_.population.count;
+    used_ += evaluated().count;
+    if (keeps_best_) keep_best();
+    if (screens_) screening_.fill_values(s_.population, s_.mean, s_.whitening(s_.z));
     selector_.select_parents(s_);  // (41)
     if (projects_) limit_delta(s_);
     update_p_sigma();                           // (43)
-    const Real growth = step_size_.growth(s_);  // (44)
+    Real growth = step_size_.growth(s_);  // (44)
+    const bool adapts_rates = s_.settings.rate_adaptation > 0;
+    if (adapts_rates) rate_adaptation_.remember(s_);
     update_shape();                             // (45) to (47)
+    if (adapts_rates) growth = rate_adaptation_.slow_down(s_, growth, log_d_);
     update_mean();                              // (42)
     if (s_.settings.decoding > 0) decode_diagonal(s_, log_d_);
     s_.generation += 1;
@@ -118,16 +124,37 @@ class Cma {
     return {broken, termination_.converged(s_, used_, undecided)};
   }
 
-  /// Of the last generation that was adapted to.
-  [[nodiscard]] HWY_INLINE Real best() const { return s_.selection.best; }
+  /// Of the lane's segment, up to the last `adapt`.
+  [[nodiscard]] SegmentEnd end(int lane) const {
+    SegmentEnd end{static_cast<std::int64_t>(at(used_, lane)), at(best(), lane), at(best_value_, lane)};
+    for (int j = 0; j < s_.d && end.best_value < kInfinity; ++j) {
+      end.best_point.push_back(at(best_point_[j], lane));
+    }
+    if (s_.settings.local_last > 0 && !has_levels_) end.steps = hand_over_steps(s_, lane);
+    return end;
+  }
   /// Evaluations that the lane's run has spent, up to the last `adapt`.
   [[nodiscard]] HWY_INLINE Real used() const { return used_; }
-  [[nodiscard]] HWY_INLINE const Population& population() const { return s_.population; }
+  /// The points of this generation that went to the objective, in their order.
+  [[nodiscard]] HWY_INLINE const Population& evaluated() const {
+    return screens_ ? screening_.chosen() : s_.population;
+  }
   [[nodiscard]] HWY_INLINE const Distribution<Dim>& distribution() const { return s_; }
 
  private:
   static constexpr double kSmallestSigma = 1e-16;
   static constexpr double kLargestSigma = 1e6;
+
+  /// Of the last generation that was adapted to.
+  [[nodiscard]] HWY_INLINE Real best() const { return s_.selection.best; }
+
+  HWY_NOINLINE void keep_best() {
+    const Population& points = evaluated();
+    for (int i = 0; i < points.rows; ++i) {
+      copy({&points.x[i * s_.d], s_.d}, best_point_, points.values[i] < best_value_);
+      best_value_ = min(points.values[i], best_value_);
+    }
+  }
 
   HWY_INLINE void reset(int lane, const Strategy& strategy, double sigma) {
     const Mask mask = only_lane(lane);
@@ -148,6 +175,8 @@ class Cma {
     step_size_.start(s_, mask);
     set_identity(ma_.m(s_), mask);
     if (has_levels_) fill(stretch_, 1, mask);
+    if (screens_) screening_.start(lane, static_cast<int>(strategy.rates.lambda));
+    if (s_.settings.rate_adaptation > 0) rate_adaptation_.start(s_, mask);
   }
 
   HWY_INLINE void update_p_sigma() {
@@ -230,6 +259,8 @@ class Cma {
   bool has_levels_ = false;
   bool may_retreat_ = false;
   bool projects_ = false;
+  bool screens_ = false;
+  bool keeps_best_ = false;
   /// The margin's A only stretches the points. Where A holds units, a learnt diagonal or least
   /// steps, it stretches the mean's step too.
   bool stretches_mean_ = false;
@@ -245,6 +276,10 @@ class Cma {
   MatrixAdaptation<Dim> ma_;
   Termination<Dim> termination_;
   Retreat<Dim> retreat_{s_.d};
+  Screening screening_;
+  RateAdaptation<Dim> rate_adaptation_;
+  Real best_value_ = kInfinity;  ///< Of the segment, if `keeps_best_`.
+  Vector<Dim> best_point_{s_.d, 0};
   Vector<Dim> log_d_{s_.d, 0};    ///< Of `learn_diagonal`.
   Vector<Dim> stretch_{s_.d, 0};  ///< Of `keep_least_steps`.
   Vector<Dim> settled_{s_.d, 0};  ///< Of `probe_bounds`.

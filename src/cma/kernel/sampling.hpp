@@ -17,9 +17,8 @@ class Sampling {
     random_.seed(mask, stream);
     for (int j = 0; j < s.d; ++j) {
       const Coordinate& c = s.region.coordinates[j];
-      const double lowest = std::max(c.lower, c.centre - kBound * c.unit);
-      const double highest = std::min(c.upper, c.centre + kBound * c.unit);
-      s.mean[j] = select(mask, fma(random_.uniform(mask), highest - lowest, lowest), s.mean[j]);
+      const Real anywhere = fma(random_.uniform(mask), c.highest() - c.lowest(), c.lowest());
+      s.mean[j] = select(mask, anywhere, s.mean[j]);
     }
     const Sampler sampler = s.settings.sampler;
     if (sampler != Sampler::gaussian) sequences_[lane].start(sampler, s.d, stream.child(2));

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "cma/kernel/cma.hpp"
+#include "cma/local/local_search.hpp"
 #include "cma/parameters.hpp"
 
 CMATUNE_BEFORE_KERNEL
@@ -22,33 +23,33 @@ class OneLaneSearch final : public Search {
       : spec_(spec),
         d_(spec.region.dimension()),
         settings_(effective_settings(spec.settings, spec.region)),
-        plan_(settings_, spec.stream, !spec.region.start.empty()),
+        plan_(settings_, spec_.region, spec.budget, spec.stream),
         cma_(Dimension<0>{d_}) {
     cma_.configure(settings_, spec.region, spec.budget);
     start_segment();
-    cma_.sample();
   }
 
   std::span<const double> ask() override {
     if (ended_) return {};
+    if (local_) return local_->ask();
     const Pending pending = cma_.pending();
     return {lanes(pending.x), static_cast<std::size_t>(pending.rows * d_)};
   }
 
   void tell(std::span<const double> values) override {
-    const Pending pending = cma_.pending();
-    if (ended_ || std::ssize(values) != pending.rows) {
+    if (ended_ || values.size() * d_ != ask().size()) {
       throw std::logic_error("tell needs one value for each point asked for");
     }
-    std::copy(values.begin(), values.end(), lanes(pending.values));
+    if (local_) {
+      local_->tell(values);
+      if (local_->ask().empty()) end_segment(local_->end());
+      return;
+    }
+    std::copy(values.begin(), values.end(), lanes(cma_.pending().values));
     if (cma_.take_values()) return;
     const Endings endings = cma_.adapt();
-    const auto used = static_cast<std::int64_t>(at(cma_.used(), 0));
     const bool stopped = any(endings.broken) || (!spec_.breakdown_only && any(endings.converged));
-    ended_ =
-        used >= spec_.budget || (stopped && !plan_.advance(settings_, used, at(cma_.best(), 0)));
-    if (ended_) return;
-    if (stopped) start_segment();
+    if (stopped || any(cma_.used() >= spec_.budget)) return end_segment(cma_.end(0));
     cma_.sample();
   }
 
@@ -66,13 +67,27 @@ class OneLaneSearch final : public Search {
   [[nodiscard]] int restarts() const override { return plan_.segment().restarts; }
 
  private:
-  void start_segment() { cma_.start(0, plan_.segment(), spec_.value_scale); }
+  void start_segment() {
+    local_.reset();
+    if (plan_.segment().is_local()) {
+      local_.emplace(settings_, spec_.region, plan_.segment(), spec_.budget, spec_.value_scale);
+      return;
+    }
+    cma_.start(0, plan_.segment(), spec_.value_scale);
+    cma_.sample();
+  }
+
+  void end_segment(SegmentEnd end) {
+    ended_ = end.used >= spec_.budget || !plan_.advance(std::move(end));
+    if (!ended_) start_segment();
+  }
 
   SearchSpec spec_;
   int d_;
   Settings settings_;
   RestartPlan plan_;
   bool ended_ = false;
+  std::optional<LocalSearch> local_;
   Cma<Dimension<0>> cma_;
 };
 

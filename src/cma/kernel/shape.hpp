@@ -32,6 +32,7 @@ class Shape {
 
   HWY_INLINE TriangleRef c() { return {c_.data(), d_}; }
   [[nodiscard]] HWY_INLINE TriangleView c() const { return {c_.data(), d_}; }
+  [[nodiscard]] HWY_INLINE TriangleView l() const { return {l_.data(), d_}; }
   [[nodiscard]] HWY_INLINE bool is_diagonal() const { return diagonal_; }
 
   /// Whether one of these lanes has just had C decomposed.
@@ -47,14 +48,16 @@ class Shape {
 
   /// Follows a change of C, in each lane only every `gap` generations. Tells where C is sound.
   HWY_INLINE Mask decompose(Real gap) {
-    if (is_lazy()) {
-      const Mask due = age_ + 1 >= gap;
-      age_ = where(!due, age_ + 1);
-      if (!any(due)) return all_lanes();
-      // The other lanes redo their last decomposition, and so keep it.
-      copy(c().entries(), decomposed_.vector(triangle_size(d_)), due);
-      as_reset_ = as_reset_ & !due;
-    }
+    if (!is_lazy()) return decompose_now(all_lanes());
+    const Mask due = age_ + 1 >= gap;
+    age_ = where(!due, age_ + 1);
+    return any(due) ? decompose_now(due) : all_lanes();
+  }
+
+  /// The other lanes redo their last decomposition, and so keep it.
+  HWY_INLINE Mask decompose_now(Mask due) {
+    if (is_lazy()) copy(c().entries(), decomposed_.vector(triangle_size(d_)), due);
+    as_reset_ = as_reset_ & !due;
     const TriangleView c = decomposed();
     const Mask factored = factorise(c);
     if (d_ == 2) {
@@ -67,7 +70,7 @@ class Shape {
     if (!symmetric_root_) return factored;
     const Mask conditioned = inverse_root_.decompose(c);
     // Decomposing I rounds differently, and a lane's bits must not depend on its neighbours.
-    if (is_lazy() && any(as_reset_)) inverse_root_.reset(as_reset_);
+    if (any(as_reset_)) inverse_root_.reset(as_reset_);
     return factored & conditioned;
   }
 
@@ -129,7 +132,6 @@ class Shape {
   HWY_INLINE bool is_lazy() const { return d_ >= kLazyFrom; }
   /// It is not worth a run-time loop bound in a small fixed dimension.
   HWY_INLINE bool skips_zeros() const { return !Dim::kIsFixed && diagonal_; }
-  HWY_INLINE TriangleView l() const { return {l_.data(), d_}; }
   /// C as it was at the last decomposition.
   HWY_INLINE TriangleView decomposed() const { return {(is_lazy() ? decomposed_ : c_).data(), d_}; }
 

@@ -22,6 +22,14 @@ struct Distribution {
   /// By how much a coordinate of x moves per unit of y.
   [[nodiscard]] HWY_INLINE Real reach(int j) const { return sigma * scale[j]; }
   [[nodiscard]] HWY_INLINE Real deviation(int j) const { return reach(j) * sqrt(variance(j)); }
+  /// The lower triangular W for which W·(x − mean) ~ N(0, I).
+  HWY_NOINLINE MatrixView whitening(Buffer& room) const {
+    const MatrixRef columns = room.matrix(d, d);
+    fill(columns.entries(), 0, all_lanes());
+    for (int j = 0; j < d; ++j) columns[j][j] = 1 / reach(j);
+    shape.apply_l_inverse(columns, columns);
+    return columns.transposed();
+  }
 
   Dim d;
   Real sigma = 1;
@@ -40,6 +48,22 @@ struct Population {
   Buffer repaired;   ///< 1 or 0, if `withholds_negative_weights`.
   Buffer values;     ///< +∞ for a value that is not finite, kPadding for padding.
   Buffer log_sigma;  ///< Each point's own step size, under the prior-xNES rule.
+};
+
+/// Rows of a population that await their values.
+struct Pending {
+  const Real* x;
+  Real* values;
+  int rows;
+  Real needed;  ///< How many of them are real in each lane.
+
+  /// Makes the values that have come those of a `Population`.
+  HWY_INLINE void mark_invalid() const {
+    Real left = needed;
+    for (int i = 0; i < rows; ++i, left -= 1) {
+      values[i] = select(left > 0, select(is_finite(values[i]), values[i], kInfinity), kPadding);
+    }
+  }
 };
 
 /// The points that have a weight, best first.

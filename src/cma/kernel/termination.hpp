@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cma/kernel/state.hpp"
+#include "cma/restarts.hpp"
 
 CMATUNE_BEFORE_KERNEL
 namespace cmatune::CMATUNE_KERNEL {
@@ -9,14 +10,15 @@ namespace cmatune::CMATUNE_KERNEL {
 template <class Dim>
 class Termination {
  public:
-  /// The stall tolerance is `absolute` + `relative`·|best value|.
-  HWY_INLINE void start(Mask mask, double absolute, double relative, double last_evaluation) {
+  HWY_INLINE void start(Mask mask, const Segment& segment, StallTolerance tolerance) {
     anchor_ = select(mask, kInfinity, anchor_);
     stalled_ = where(!mask, stalled_);
     flat_ = where(!mask, flat_);
-    absolute_tolerance_ = select(mask, absolute, absolute_tolerance_);
-    relative_tolerance_ = select(mask, relative, relative_tolerance_);
-    last_evaluation_ = select(mask, last_evaluation, last_evaluation_);
+    absolute_tolerance_ = select(mask, tolerance.absolute, absolute_tolerance_);
+    relative_tolerance_ = select(mask, tolerance.relative, relative_tolerance_);
+    last_evaluation_ = select(mask, segment.last_evaluation, last_evaluation_);
+    to_beat_ = select(mask, segment.to_beat, to_beat_);
+    spread_ = where(!mask, spread_);
     period_best_ = select(mask, kInfinity, period_best_);
     last_period_best_ = select(mask, kInfinity, last_period_best_);
     period_start_ = where(!mask, period_start_);
@@ -46,6 +48,7 @@ class Termination {
                  (used >= last_evaluation_) | (stalled_ >= rates.stall_generations) |
                  (flat_ >= rates.flat_generations);
     if (s.settings.stagnation > 0) ended = ended | stagnates(rates, s.generation, best);
+    if (s.settings.give_up > 0) ended = ended | lags_hopelessly(s);
     const bool in_box = s.region.precision == Precision::box;
     return ended | (in_box ? steps_vanish_in_box(s) : steps_vanish_at_point(s));
   }
@@ -65,6 +68,19 @@ class Termination {
     period_best_ = select(over, kInfinity, period_best_);
     period_start_ = select(over, generation, period_start_);
     return no_better;
+  }
+
+  /// Whether the values are settling far above the best that the run has had.
+  HWY_NOINLINE Mask lags_hopelessly(const State<Dim>& s) {
+    constexpr double kMemory = 0.8;
+    constexpr double kFirstGenerations = 5;
+    const Real best = s.selection.best;
+    Real sum = 0;
+    for (int i = 0; i < s.population.rows; ++i) {
+      sum += where((s.population.count > i) & is_finite(s.values()[i]), s.values()[i] - best);
+    }
+    spread_ = max(sum / s.population.count, kMemory * spread_);
+    return (s.generation > kFirstGenerations) & (spread_ > 0) & (s.settings.give_up * spread_ < best - to_beat_);
   }
 
   static HWY_INLINE Mask steps_vanish_in_box(const State<Dim>& s) {
@@ -92,6 +108,8 @@ class Termination {
   Real absolute_tolerance_ = 0;
   Real relative_tolerance_ = 0;
   Real last_evaluation_ = 0;
+  Real to_beat_ = 0;
+  Real spread_ = 0;  ///< Of the values of recent generations.
   Real period_best_ = 0;
   Real last_period_best_ = 0;
   Real period_start_ = 0;

@@ -9,6 +9,7 @@
 #include "cma/parameters.hpp"
 #include "problems/objective.hpp"
 #include "scoring/kernel/hits.hpp"
+#include "scoring/kernel/local_lanes.hpp"
 #include "scoring/kernel/tracing.hpp"
 #include "scoring/run_queue.hpp"
 
@@ -55,35 +56,62 @@ class LaneScorer final : public CmaScorer {
   RunResults run_all(const Settings& settings, Stream stream, RunRange range,
                      const std::function<void()>& heartbeat, RunTrace* trace) {
     prepare(settings, stream, range);
-    const double budget = static_cast<double>(problem_.budget);
     int rows_since_heartbeat = 0;
     for (refill(); any(busy_);) {
-      cma_.sample();
-      do {
-        const Pending pending = cma_.pending();
-        objective_->evaluate({in_user_units(pending), lanes(pending.values), pending.rows,
-                              lanes(&pending.needed), &heartbeat});
-        if (problem_.user) count_failures();
-      } while (cma_.take_values());
-      if (trace != nullptr) {
-        trace_generation(cma_, frame_, 0, runs_[0].plan.segment(), runs_[0].goal->offset,
-                         runs_[0].goal->targets[targets_ - 1], *trace);
-      }
-      const Mask solved = hits_.record(cma_.population(), cma_.used());
-      const Endings endings = cma_.adapt();
-      const Mask over = solved | (cma_.used() >= budget);
-      const Mask ended = busy_ & (over | endings.broken | endings.converged);
-      if (any(ended) || (!all(busy_) && !queue_.empty())) {
-        for_each_lane(ended, [&](int lane) { retire(lane); });
-        refill();
-      }
-      rows_since_heartbeat += cma_.population().rows;
+      // Local searches cost little, so the CMA-ES waits for them and never runs with their lanes idle.
+      rows_since_heartbeat += any(local_) ? step_local_searches(heartbeat, trace) : step_cma(heartbeat, trace);
       if (rows_since_heartbeat >= kRowsPerHeartbeat && heartbeat) {
         rows_since_heartbeat = 0;
         heartbeat();
       }
     }
     return std::move(results_);
+  }
+
+  /// One generation. Tells how many rows it has evaluated.
+  HWY_INLINE int step_cma(const std::function<void()>& heartbeat, RunTrace* trace) {
+    cma_.sample();
+    do {
+      evaluate(cma_.pending(), heartbeat);
+    } while (cma_.take_values());
+    if (trace != nullptr) {
+      trace_generation(cma_, frame_, 0, runs_[0].plan.segment(), runs_[0].goal->offset,
+                       runs_[0].goal->targets[targets_ - 1], *trace);
+    }
+    const Mask solved = hits_.record(cma_.evaluated(), cma_.used());
+    const Endings endings = cma_.adapt();
+    const Mask over = solved | (cma_.used() >= static_cast<double>(problem_.budget));
+    const Mask ended = busy_ & (over | endings.broken | endings.converged);
+    if (any(ended) || (!all(busy_) && !queue_.empty())) {
+      for_each_lane(ended, [&](int lane) { retire(lane, cma_.end(lane)); });
+      refill();
+    }
+    return cma_.evaluated().rows;
+  }
+
+  HWY_NOINLINE int step_local_searches(const std::function<void()>& heartbeat, RunTrace* trace) {
+    Population& asked = local_searches_.ask(local_);
+    const Pending pending{asked.x.data(), asked.values.data(), asked.rows, asked.count};
+    evaluate(pending, heartbeat);
+    pending.mark_invalid();
+    if (trace != nullptr) {
+      trace_points(asked, local_searches_.used(), frame_, 0, runs_[0].goal->offset,
+                   runs_[0].goal->targets[targets_ - 1], *trace);
+    }
+    const Mask solved = hits_.record(asked, local_searches_.used());
+    const Mask ended = local_ & (solved | local_searches_.tell(local_));
+    if (any(ended)) {
+      for_each_lane(ended, [&](int lane) { retire(lane, local_searches_[lane]->end()); });
+      local_ = local_ & !ended;
+      refill();
+    }
+    return asked.rows;
+  }
+
+  HWY_INLINE void evaluate(const Pending& pending, const std::function<void()>& heartbeat) {
+    objective_->evaluate({in_user_units(pending), lanes(pending.values), pending.rows,
+                          lanes(&pending.needed), &heartbeat});
+    if (problem_.user) count_failures();
   }
 
   HWY_NOINLINE void count_failures() {
@@ -105,7 +133,7 @@ class LaneScorer final : public CmaScorer {
     runs_.clear();
     for (int run = range.first; run < range.first + range.count; ++run) {
       runs_.push_back(
-          {{settings_, stream.child(run), !box_.start.empty()}, run % cases, &goal(run % cases)});
+          {{settings_, frame_.region(), problem_.budget, stream.child(run)}, run % cases, &goal(run % cases)});
     }
     // Case by case, so that the lanes mostly share a function.
     queue_.clear();
@@ -117,7 +145,7 @@ class LaneScorer final : public CmaScorer {
         enqueue(run);
       }
     }
-    busy_ = no_lanes();
+    busy_ = local_ = no_lanes();
     retired_ = no_lanes();
     for (int lane = 0; lane < kLanes; ++lane) hits_.idle(lane);
   }
@@ -151,7 +179,7 @@ class LaneScorer final : public CmaScorer {
 
   HWY_NOINLINE void refill() {
     // Where C is decomposed only now and then, lanes that start in step decompose together.
-    const bool in_step = !any(busy_) || cma_.distribution().shape.any_fresh(busy_);
+    const bool in_step = !any(busy_ & !local_) || cma_.distribution().shape.any_fresh(busy_ & !local_);
     int widest = 0;
     for_each_lane(busy_, [&](int lane) {
       widest = std::max(widest, runs_[run_in_[lane]].plan.segment().lambda);
@@ -174,11 +202,17 @@ class LaneScorer final : public CmaScorer {
     busy_ = busy_ | only_lane(lane);
     objective_->assign(lane, run.case_index);
     hits_.assign(lane, *run.goal, run.reached);
-    cma_.start(lane, run.plan.segment(), run.goal->value_scale);
-    return run.plan.segment().lambda;
+    const Segment& segment = run.plan.segment();
+    if (segment.is_local()) {
+      local_ = local_ | only_lane(lane);
+      local_searches_[lane].emplace(settings_, frame_.region(), segment, problem_.budget, run.goal->value_scale);
+    } else {
+      cma_.start(lane, segment, run.goal->value_scale);
+    }
+    return segment.lambda;
   }
 
-  HWY_NOINLINE void retire(int lane) {
+  HWY_NOINLINE void retire(int lane, SegmentEnd end) {
     const int index = run_in_[lane];
     busy_ = busy_ & !only_lane(lane);
     retired_ = retired_ | only_lane(lane);
@@ -189,9 +223,9 @@ class LaneScorer final : public CmaScorer {
     run.reached = hits_.reached(lane);
     run.best = std::min(run.best, hits_.best(lane));
     const bool solved = run.reached == targets_;
-    const auto used = static_cast<std::int64_t>(at(cma_.used(), lane));
+    const std::int64_t used = end.used;
     if (!solved && used < problem_.budget &&
-        run.plan.advance(settings_, used, at(cma_.best(), lane))) {
+        run.plan.advance(std::move(end))) {
       return enqueue(index);
     }
     results_.solved += solved ? 1 : 0;
@@ -221,8 +255,10 @@ class LaneScorer final : public CmaScorer {
   FailureCount failures_;
   int run_in_[kLanes] = {};  ///< Of the busy lanes.
   Mask busy_{};
+  Mask local_{};  ///< The busy lanes that hold a local search.
   Mask retired_{};  ///< Lanes that still hold the state of a segment that has ended.
   HitRecorder hits_;
+  LocalLanes local_searches_{problem_.dimension};
   Cma<Dim> cma_;
 };
 
