@@ -44,8 +44,8 @@ class ArrayOptimizer {
   [[nodiscard]] int dimension() const;
 
   /// The points to evaluate next, one after another; valid and unchanged until `tell`. That is the
-  /// start, a generation or part of one, the probes of a local search, or good points again, to see whether their values are
-  /// noisy. Empty once `done`.
+  /// start, a generation or part of one, the probes of a local search, or good points again, to see
+  /// whether their values are noisy. Empty once `done`.
   [[nodiscard]] std::span<const double> ask() const;
   /// One value per point asked for, or it throws InputError. NaN and infinities rank last.
   void tell(std::span<const double> values);

@@ -83,7 +83,7 @@ inline Settings auto_settings() {
           .active = true,
           .mirrored = true,
           .orthogonal = true,
-                    .precision = Precision::point,
+          .precision = Precision::point,
           .decoding = 1,
           .retreat = true,
           .stagnation = 1,

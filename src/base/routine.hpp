@@ -1,5 +1,5 @@
-// Coroutines, so that the master's work reads in the order in which it happens, though many parts
-// of it wait for workers at once.
+// Coroutines, so that work that waits for values, such as the master's or a local search, reads in
+// the order in which it happens.
 #pragma once
 
 #include <coroutine>

@@ -16,7 +16,8 @@ Settings auto_settings(const Box& box, std::int64_t /*budget*/, int batch) {
   if (batch > 1) {
     settings.batch = batch;
     settings.coordinate_search = false;
-    const int batches = std::max(1, (*effective_settings(settings, region).lambda + batch - 1) / batch);
+    const int batches =
+        std::max(1, (*effective_settings(settings, region).lambda + batch - 1) / batch);
     settings.lambda = batches * batch;
   }
   return settings;

@@ -106,24 +106,40 @@ const std::vector<SettingsField>& settings_fields() {
                              10),
       number<&S::plateau>("plateau", "further evaluations without change, per discrete variable", 0,
                           1e6),
-      choice<&S::surrogate>("surrogate", "quadratic model that ranks points in place of the objective",
+      choice<&S::surrogate>("surrogate",
+                            "quadratic model that ranks points in place of the objective",
                             {"none", "diagonal", "full"}),
-      number<&S::surrogate_tolerance>("surrogate_tolerance", "error of the model at which all points are evaluated", 0.01, 100),
+      number<&S::surrogate_tolerance>(
+          "surrogate_tolerance", "error of the model at which all points are evaluated", 0.01, 100),
       number<&S::archive>("archive", "points that the model remembers, per coefficient", 1, 8),
-      number<&S::surrogate_budget>("surrogate_budget", "evaluations per variable after which the model retires", 1, 1e9),
-      number<&S::trust_radius>("trust_radius", "farthest that the model's optimum may lie, in usual steps", 0, 100),
+      number<&S::surrogate_budget>(
+          "surrogate_budget", "evaluations per variable after which the model retires", 1, 1e9),
+      number<&S::trust_radius>("trust_radius",
+                               "farthest that the model's optimum may lie, in usual steps", 0, 100),
       flag<&S::local_first>("local_first", "a run begins with a local search"),
-      number<&S::local_share>("local_share", "evaluations for local searches between restarts, over the CMA-ES's", 0, 100),
-      number<&S::local_last>("local_last", "share of the budget kept for a local search from the best point", 0, 0.9),
-      number<&S::local_patience>("local_patience", "most iterations of a local search, per variable", 0.01, 1e6),
-      number<&S::difference_step>("difference_step", "step that measures a slope, over the last move", 1e-12, 1),
-      number<&S::roughness>("roughness", "mismatch of slope and values at which a local search stops", 1, 1e9),
-      flag<&S::coordinate_search>("coordinate_search", "a separable objective is searched variable by variable"),
-      number<&S::rate_adaptation>("rate_adaptation", "signal-to-noise ratio that the learning rates keep up", 0, 100),
-      choice<&S::first_mean>("first_mean", "where a run without a start begins", {"random", "centre"}),
-      choice<&S::restart_mean>("restart_mean", "where the CMA-ES restarts", {"random", "centre", "best"}),
-      number<&S::give_up>("give_up", "lag behind the best value, in spreads, that ends a restart", 0, 1e9),
-      number<&S::batch>("batch", "points that the surrogate and line searches ask for at once", 1, kLargestLambda, ParameterKind::integer),
+      number<&S::local_share>("local_share",
+                              "evaluations for local searches between restarts, over the CMA-ES's",
+                              0, 100),
+      number<&S::local_last>(
+          "local_last", "share of the budget kept for a local search from the best point", 0, 0.9),
+      number<&S::local_patience>("local_patience",
+                                 "most iterations of a local search, per variable", 0.01, 1e6),
+      number<&S::difference_step>("difference_step",
+                                  "step that measures a slope, over the last move", 1e-12, 1),
+      number<&S::roughness>("roughness",
+                            "mismatch of slope and values at which a local search stops", 1, 1e9),
+      flag<&S::coordinate_search>("coordinate_search",
+                                  "a separable objective is searched variable by variable"),
+      number<&S::rate_adaptation>("rate_adaptation",
+                                  "signal-to-noise ratio that the learning rates keep up", 0, 100),
+      choice<&S::first_mean>("first_mean", "where a run without a start begins",
+                             {"random", "centre"}),
+      choice<&S::restart_mean>("restart_mean", "where the CMA-ES restarts",
+                               {"random", "centre", "best"}),
+      number<&S::give_up>("give_up", "lag behind the best value, in spreads, that ends a restart",
+                          0, 1e9),
+      number<&S::batch>("batch", "points that the surrogate and line searches ask for at once", 1,
+                        kLargestLambda, ParameterKind::integer),
   };
   return table;
 }
@@ -144,16 +160,37 @@ struct CmaSchema : Schema {
     disables("integers", {"margin"}, {"least_step"});
     disables("matrix", {"none"}, {"c1", "cc", "cmu", "active", "decoding"});
     disables("matrix", {"ma"}, {"rate_adaptation"});
-    disables("surrogate", {"none"}, {"surrogate_tolerance", "archive", "surrogate_budget", "trust_radius"});
-    // These compare values across generations or rely on their order, and the model's allow neither.
+    disables("surrogate", {"none"},
+             {"surrogate_tolerance", "archive", "surrogate_budget", "trust_radius"});
+    // These compare values across generations or rely on their order, and the model's allow
+    // neither.
     disables("surrogate", {"diagonal", "full"}, {"elitist", "sequential", "step_size"});
     disables("local_first", {"false"}, {"coordinate_search"});
     disables("restart", {"none"}, {"local_share", "restart_mean", "give_up"});
     disables("matrix", {"ma"}, {"cc", "decoding"}, words_of(*find("lambda"), {"1"}));
-    disables(
-        "lambda", {"1"},
-        {"cmu", "mu_ratio", "active", "elitist", "mirrored", "orthogonal", "weights", "step_size",
-         "pairwise", "sequential", "whitening", "growth", "bipop_cap", "decoding", "retreat", "surrogate", "surrogate_tolerance", "archive", "surrogate_budget", "trust_radius", "rate_adaptation", "give_up"});
+    disables("lambda", {"1"},
+             {"cmu",
+              "mu_ratio",
+              "active",
+              "elitist",
+              "mirrored",
+              "orthogonal",
+              "weights",
+              "step_size",
+              "pairwise",
+              "sequential",
+              "whitening",
+              "growth",
+              "bipop_cap",
+              "decoding",
+              "retreat",
+              "surrogate",
+              "surrogate_tolerance",
+              "archive",
+              "surrogate_budget",
+              "trust_radius",
+              "rate_adaptation",
+              "give_up"});
   }
 };
 

@@ -50,7 +50,8 @@ RestartPlan::RestartPlan(const Settings& effective, const Region& region, std::i
       segment_{0, *effective.lambda, first_sigma(effective), 0, run},
       populations_(effective) {
   segment_.mean = region.start.empty() ? placed(effective.first_mean) : region.start;
-  if (effective.local_last > 0) segment_.last_evaluation = polish_from_ = (1 - effective.local_last) * budget;
+  if (effective.local_last > 0)
+    segment_.last_evaluation = polish_from_ = (1 - effective.local_last) * budget;
   if (effective.local_first) {
     segment_.lambda = 0;
   } else if (!region.start.empty() && !is_one_plus_one(effective)) {

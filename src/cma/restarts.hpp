@@ -33,7 +33,7 @@ struct Segment {
 
 /// What a segment leaves to the next.
 struct SegmentEnd {
-  std::int64_t used = 0;  ///< By the run.
+  std::int64_t used = 0;        ///< By the run.
   double last_best = INFINITY;  ///< The best value of the last generation.
   /// These are known only if the settings `learn_from_segments`.
   double best_value = INFINITY;

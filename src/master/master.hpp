@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "master/routine.hpp"
+#include "base/routine.hpp"
 #include "master/scoring_queue.hpp"
 #include "parallel/pool.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "master/routine.hpp"
+#include "base/routine.hpp"
 #include "master/scoring_queue.hpp"
 #include "study/log.hpp"
 #include "study/validation.hpp"

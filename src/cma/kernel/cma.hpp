@@ -109,13 +109,13 @@ class Cma {
     if (screens_) screening_.fill_values(s_.population, s_.mean, s_.whitening(s_.z));
     selector_.select_parents(s_);  // (41)
     if (projects_) limit_delta(s_);
-    update_p_sigma();                           // (43)
+    update_p_sigma();                     // (43)
     Real growth = step_size_.growth(s_);  // (44)
     const bool adapts_rates = s_.settings.rate_adaptation > 0;
     if (adapts_rates) rate_adaptation_.remember(s_);
-    update_shape();                             // (45) to (47)
+    update_shape();  // (45) to (47)
     if (adapts_rates) growth = rate_adaptation_.slow_down(s_, growth, log_d_);
-    update_mean();                              // (42)
+    update_mean();  // (42)
     if (s_.settings.decoding > 0) decode_diagonal(s_, log_d_);
     s_.generation += 1;
     Mask undecided = update_sigma_or_retreat(growth);
@@ -126,7 +126,8 @@ class Cma {
 
   /// Of the lane's segment, up to the last `adapt`.
   [[nodiscard]] SegmentEnd end(int lane) const {
-    SegmentEnd end{static_cast<std::int64_t>(at(used_, lane)), at(best(), lane), at(best_value_, lane)};
+    SegmentEnd end{static_cast<std::int64_t>(at(used_, lane)), at(best(), lane),
+                   at(best_value_, lane)};
     for (int j = 0; j < s_.d && end.best_value < kInfinity; ++j) {
       end.best_point.push_back(at(best_point_[j], lane));
     }

@@ -104,15 +104,18 @@ void Screening::judge_predictions(Real size) {
   Real count = 0;
   for (int i = 0; i < chosen_.rows; ++i) {
     const Mask counts = (chosen_.count > i) & (size > 2 * i);
-    const Real error = where(counts, (model_.transformed(chosen_.values[i]) - predictions[i]) / range);
+    const Real error =
+        where(counts, (model_.transformed(chosen_.values[i]) - predictions[i]) / range);
     sum += error;
     squares = fma(error, error, squares);
     count += where(counts, 1);
   }
-  const Real mean_square = fnma(kSharedDiscount, where(count > 1, sum * sum / count), squares) / count;
+  const Real mean_square =
+      fnma(kSharedDiscount, where(count > 1, sum * sum / count), squares) / count;
   const Real least = min(log_tolerance_, 0) + kLeastError;
-  const Real now = select(is_finite(mean_square),
-                          clamp(0.5 * log(mean_square + 1e-30), least, kLargestError), kLargestError);
+  const Real now =
+      select(is_finite(mean_square), clamp(0.5 * log(mean_square + 1e-30), least, kLargestError),
+             kLargestError);
   const Real rate = select(now > error_, Real(kRateUp), kRateDown);
   error_ = select(fitted_, fma(rate, now - error_, error_), error_);
 }
@@ -133,7 +136,8 @@ void Screening::fill_values(Population& population, VectorView mean, MatrixView 
   // and shifted to make the best one true, which the rules for stopping go by.
   const VectorRef values = population.values.vector(population.rows);
   const Mask predicts = chosen_.count < population.count;
-  const VectorView predictions = any(predicts) ? predict(population) : predictions_.vector(values.size);
+  const VectorView predictions =
+      any(predicts) ? predict(population) : predictions_.vector(values.size);
   Real lowest = kInfinity;
   for (int i = 0; i < values.size; ++i) lowest = min(predictions[i], lowest);
   for (int i = 0; i < values.size; ++i) {

@@ -42,7 +42,7 @@ class Screening {
   Real error_ = 0;  ///< The logarithm of recent errors, over the range of the predictions.
   Population chosen_;
   Buffer predictions_;
-  Buffer notes_;  ///< For each point, its prediction and its row in the population.
+  Buffer notes_;   ///< For each point, its prediction and its row in the population.
   Buffer ranked_;  ///< Those, by rising prediction.
   Buffer rounded_;
   Ranking ranking_;

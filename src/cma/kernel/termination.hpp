@@ -80,7 +80,8 @@ class Termination {
       sum += where((s.population.count > i) & is_finite(s.values()[i]), s.values()[i] - best);
     }
     spread_ = max(sum / s.population.count, kMemory * spread_);
-    return (s.generation > kFirstGenerations) & (spread_ > 0) & (s.settings.give_up * spread_ < best - to_beat_);
+    return (s.generation > kFirstGenerations) & (spread_ > 0) &
+           (s.settings.give_up * spread_ < best - to_beat_);
   }
 
   static HWY_INLINE Mask steps_vanish_in_box(const State<Dim>& s) {

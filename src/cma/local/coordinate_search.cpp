@@ -20,7 +20,8 @@ class Profile {
     const double error = std::numeric_limits<double>::epsilon() * std::abs(before);
     const double gain = std::max(0.0, before - after);
     insert_sorted(samples_, Known{{t, after - before}, error});
-    for (Known& one : samples_) one = {{one.t, one.value + gain}, gain > 0 ? one.error + error : one.error};
+    for (Known& one : samples_)
+      one = {{one.t, one.value + gain}, gain > 0 ? one.error + error : one.error};
     idle_ = gain > tolerance ? 0 : idle_ + 1;
     // While other coordinates made the objective huge, its rounding hid this one's small changes.
     std::erase_if(samples_, [&](const Known& one) {

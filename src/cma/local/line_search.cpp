@@ -29,7 +29,8 @@ std::pair<double, double> ProjectedLine::room(double sign) const {
   for (std::size_t j = 0; j < x.size(); ++j) {
     if (direction[j] == 0) continue;
     const Coordinate& c = region.coordinates[j];
-    const double t = std::abs(((sign * direction[j] > 0 ? c.upper : c.lower) - x[j]) / direction[j]);
+    const double t =
+        std::abs(((sign * direction[j] > 0 ? c.upper : c.lower) - x[j]) / direction[j]);
     first = std::min(first, t);
     last = std::max(last, t);
   }

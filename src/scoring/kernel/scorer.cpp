@@ -58,8 +58,10 @@ class LaneScorer final : public CmaScorer {
     prepare(settings, stream, range);
     int rows_since_heartbeat = 0;
     for (refill(); any(busy_);) {
-      // Local searches cost little, so the CMA-ES waits for them and never runs with their lanes idle.
-      rows_since_heartbeat += any(local_) ? step_local_searches(heartbeat, trace) : step_cma(heartbeat, trace);
+      // Local searches cost little, so the CMA-ES waits for them and never runs with their lanes
+      // idle.
+      rows_since_heartbeat +=
+          any(local_) ? step_local_searches(heartbeat, trace) : step_cma(heartbeat, trace);
       if (rows_since_heartbeat >= kRowsPerHeartbeat && heartbeat) {
         rows_since_heartbeat = 0;
         heartbeat();
@@ -132,8 +134,9 @@ class LaneScorer final : public CmaScorer {
     const int cases = case_count(problem_);
     runs_.clear();
     for (int run = range.first; run < range.first + range.count; ++run) {
-      runs_.push_back(
-          {{settings_, frame_.region(), problem_.budget, stream.child(run)}, run % cases, &goal(run % cases)});
+      runs_.push_back({{settings_, frame_.region(), problem_.budget, stream.child(run)},
+                       run % cases,
+                       &goal(run % cases)});
     }
     // Case by case, so that the lanes mostly share a function.
     queue_.clear();
@@ -179,7 +182,8 @@ class LaneScorer final : public CmaScorer {
 
   HWY_NOINLINE void refill() {
     // Where C is decomposed only now and then, lanes that start in step decompose together.
-    const bool in_step = !any(busy_ & !local_) || cma_.distribution().shape.any_fresh(busy_ & !local_);
+    const bool in_step =
+        !any(busy_ & !local_) || cma_.distribution().shape.any_fresh(busy_ & !local_);
     int widest = 0;
     for_each_lane(busy_, [&](int lane) {
       widest = std::max(widest, runs_[run_in_[lane]].plan.segment().lambda);
@@ -205,7 +209,8 @@ class LaneScorer final : public CmaScorer {
     const Segment& segment = run.plan.segment();
     if (segment.is_local()) {
       local_ = local_ | only_lane(lane);
-      local_searches_[lane].emplace(settings_, frame_.region(), segment, problem_.budget, run.goal->value_scale);
+      local_searches_[lane].emplace(settings_, frame_.region(), segment, problem_.budget,
+                                    run.goal->value_scale);
     } else {
       cma_.start(lane, segment, run.goal->value_scale);
     }
@@ -224,8 +229,7 @@ class LaneScorer final : public CmaScorer {
     run.best = std::min(run.best, hits_.best(lane));
     const bool solved = run.reached == targets_;
     const std::int64_t used = end.used;
-    if (!solved && used < problem_.budget &&
-        run.plan.advance(std::move(end))) {
+    if (!solved && used < problem_.budget && run.plan.advance(std::move(end))) {
       return enqueue(index);
     }
     results_.solved += solved ? 1 : 0;
@@ -255,7 +259,7 @@ class LaneScorer final : public CmaScorer {
   FailureCount failures_;
   int run_in_[kLanes] = {};  ///< Of the busy lanes.
   Mask busy_{};
-  Mask local_{};  ///< The busy lanes that hold a local search.
+  Mask local_{};    ///< The busy lanes that hold a local search.
   Mask retired_{};  ///< Lanes that still hold the state of a segment that has ended.
   HitRecorder hits_;
   LocalLanes local_searches_{problem_.dimension};

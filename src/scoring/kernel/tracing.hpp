@@ -23,8 +23,8 @@ void trace_distribution(const Distribution<Dim>& distribution, const Region& reg
   }
 }
 
-/// Adds the improvements among the lane's points to the trace. The run had spent `used` before them.
-/// Gives their best value.
+/// Adds the improvements among the lane's points to the trace. The run had spent `used` before
+/// them. Gives their best value.
 inline double trace_points(const Population& population, Real used, const Frame& frame, int lane,
                            double offset, double last_target, RunTrace& trace) {
   const int d = frame.region().dimension();
@@ -41,8 +41,7 @@ inline double trace_points(const Population& population, Real used, const Frame&
     ++evaluation;
     best = std::min(best, value);
     if (trace.improvements.empty() || value < trace.improvements.back().value) {
-      trace.improvements.push_back(
-          {evaluation, value, user_point(population.x.data() + i * d)});
+      trace.improvements.push_back({evaluation, value, user_point(population.x.data() + i * d)});
     }
   }
   trace.evaluations = evaluation;
@@ -54,10 +53,16 @@ template <class Dim>
 HWY_NOINLINE void trace_generation(const Cma<Dim>& cma, const Frame& frame, int lane,
                                    const Segment& segment, double offset, double last_target,
                                    RunTrace& trace) {
-  const double best = trace_points(cma.evaluated(), cma.used(), frame, lane, offset, last_target, trace);
+  const double best =
+      trace_points(cma.evaluated(), cma.used(), frame, lane, offset, last_target, trace);
   const Distribution<Dim>& distribution = cma.distribution();
-  trace.generations.push_back(
-      {segment.restarts, segment.lambda, at(distribution.sigma, lane), {}, {}, trace.evaluations, best});
+  trace.generations.push_back({segment.restarts,
+                               segment.lambda,
+                               at(distribution.sigma, lane),
+                               {},
+                               {},
+                               trace.evaluations,
+                               best});
   trace_distribution(distribution, frame.region(), lane, trace.generations.back());
 }
 
