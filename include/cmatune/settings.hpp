@@ -14,6 +14,7 @@ enum class Sampler { gaussian, sobol, halton };
 enum class Integers { margin, centering };
 enum class Precision { box, point };
 enum class Placement { random, centre, best };
+enum class LocalSearches { none, first, later };
 enum class Surrogate { none, diagonal, full };
 
 /// The settings of the modular CMA-ES. An empty optional takes the default that follows from the
@@ -60,8 +61,8 @@ struct Settings {
   double archive = 2;
   double surrogate_budget = 2000;
   double trust_radius = 1.15;
-  bool local_first = false;
-  double local_share = 0;
+  LocalSearches local_search = LocalSearches::none;
+  double local_share = 0.05;
   double local_last = 0;
   double local_patience = 10;
   double difference_step = 2e-4;
@@ -90,7 +91,7 @@ inline Settings auto_settings() {
           .integers = Integers::centering,
           .plateau = 30,
           .surrogate = Surrogate::full,
-          .local_first = true,
+          .local_search = LocalSearches::first,
           .coordinate_search = true,
           .first_mean = Placement::centre};
 }

@@ -12,7 +12,10 @@ Settings auto_settings(const Box& box, std::int64_t /*budget*/, int batch) {
   const Region region = Frame(box, settings.precision).region();
   if (box.dimension() > 12) settings.surrogate = Surrogate::diagonal;
   if (box.dimension() > 40) settings.surrogate = Surrogate::none;
-  if (region.discrete_count() > 0) settings.local_first = settings.coordinate_search = false;
+  if (region.discrete_count() > 0) {
+    settings.local_search = LocalSearches::none;
+    settings.coordinate_search = false;
+  }
   if (batch > 1) {
     settings.batch = batch;
     settings.coordinate_search = false;

@@ -116,7 +116,8 @@ const std::vector<SettingsField>& settings_fields() {
           "surrogate_budget", "evaluations per variable after which the model retires", 1, 1e9),
       number<&S::trust_radius>("trust_radius",
                                "farthest that the model's optimum may lie, in usual steps", 0, 100),
-      flag<&S::local_first>("local_first", "a run begins with a local search"),
+      choice<&S::local_search>("local_search", "when quasi-Newton searches begin",
+                               {"none", "first", "later"}),
       number<&S::local_share>("local_share",
                               "evaluations for local searches between restarts, over the CMA-ES's",
                               0, 100),
@@ -165,7 +166,12 @@ struct CmaSchema : Schema {
     // These compare values across generations or rely on their order, and the model's allow
     // neither.
     disables("surrogate", {"diagonal", "full"}, {"elitist", "sequential", "step_size"});
-    disables("local_first", {"false"}, {"coordinate_search"});
+    disables("local_search", {"none"},
+             {"local_share", "local_last", "local_patience", "difference_step", "roughness"});
+    disables("local_search", {"none", "later"}, {"coordinate_search"});
+    const Domain local = words_of(*find("local_search"), {"first", "later"});
+    disables("surrogate", {"none"}, {"batch"}, local);
+    disables("lambda", {"1"}, {"batch"}, local);
     disables("restart", {"none"}, {"local_share", "restart_mean", "give_up"});
     disables("matrix", {"ma"}, {"cc", "decoding"}, words_of(*find("lambda"), {"1"}));
     disables("lambda", {"1"},

@@ -52,7 +52,7 @@ RestartPlan::RestartPlan(const Settings& effective, const Region& region, std::i
   segment_.mean = region.start.empty() ? placed(effective.first_mean) : region.start;
   if (effective.local_last > 0)
     segment_.last_evaluation = polish_from_ = (1 - effective.local_last) * budget;
-  if (effective.local_first) {
+  if (effective.local_search == LocalSearches::first) {
     segment_.lambda = 0;
   } else if (!region.start.empty() && !is_one_plus_one(effective)) {
     // The (1+1)-CMA-ES evaluates its mean anyway.
@@ -112,7 +112,7 @@ bool RestartPlan::choose_next(SegmentEnd& end, Segment& next) {
   }
   if (settings_.restart == Restart::none) return false;
   next.restarts += 1;
-  if (prefers_local()) {
+  if (has_local_search(settings_) && prefers_local()) {
     next.lambda = 0;
     return true;
   }

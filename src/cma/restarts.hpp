@@ -45,7 +45,7 @@ struct SegmentEnd {
 };
 
 inline bool has_local_search(const Settings& settings) {
-  return settings.local_first || settings.local_share > 0 || settings.local_last > 0;
+  return settings.local_search != LocalSearches::none;
 }
 
 inline bool learn_from_segments(const Settings& settings) {

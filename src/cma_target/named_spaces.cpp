@@ -72,7 +72,7 @@ Space extended_space() {
                    range_of("archive", 1.2, 4, true),
                    numbers_of("surrogate_budget", {100, 500, 2000}),
                    range_of("trust_radius", 0.5, 2.5, true),
-                   every_choice_of("local_first"),
+                   every_choice_of("local_search"),
                    numbers_of("local_share", {0, 0.05, 0.3, 3, 30}),
                    numbers_of("local_last", {0, 0.1, 0.3}),
                    range_of("local_patience", 0.3, 20, true),

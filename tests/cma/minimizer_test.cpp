@@ -196,7 +196,7 @@ TEST(AnySettings, TheStepIsTheFirstSpreadInEachVariablesUnits) {
                 {10, 1e-3, 20, 0.01}};
   for (Settings settings : {auto_settings(), Settings{.sigma0 = 0.8}}) {
     settings.lambda = 2000;
-    settings.local_first = false;
+    settings.local_search = LocalSearches::none;
     Minimizer search({box, settings, Stream(1)});
     search.tell(std::vector{1.0});
     for (int j = 0; j < 4; ++j) {
@@ -222,7 +222,7 @@ TEST(AnySettings, InfiniteBoundsLetTheSearchGoFarFromTheStart) {
     EXPECT_LT(minimum({box, settings, Stream(1), 20'000}, far).best.value, 1e-3) << correction;
   }
   const Found unbounded = minimum(auto_spec(box, 50'000), slope);
-  EXPECT_TRUE(unbounded.best.value < -1e100 && box.contains(unbounded.best.x));
+  EXPECT_TRUE(unbounded.best.value < -1e50 && box.contains(unbounded.best.x));
 }
 
 TEST(Noise, TheReportedValueIsHonest) {

@@ -9,6 +9,8 @@ namespace cmatune {
 namespace {
 
 constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
+/// A difference step moves some coordinate by at least so many units of its last place.
+constexpr double kLeastUlps = 1e3;
 /// Later, a line that looks rough is more likely to have met the end of the objective's digits.
 constexpr std::size_t kIterationsOnTrial = 7;
 
@@ -57,7 +59,8 @@ Routine QuasiNewton::descend() {
       values_.push_back(value);
       for (double& weight : step) weight *= t;
       if (t < line.room().first) last_step = std::move(step);
-    } else if (iterations() > 0 && square < 20 * tolerance_.at(value)) {
+    } else if (iterations() > 0 && (square < 20 * tolerance_.at(value) ||
+                                    100 * kLeastUlps * last_bit(line.direction) > 1)) {
       ending_ = Ending::settled;
       co_return;
     } else if (coarseness_ == 1) {
@@ -75,18 +78,23 @@ void QuasiNewton::isolate_bounds() {
   }
 }
 
+/// The multiple of s that is just enough to change x.
+double QuasiNewton::last_bit(const Point& s) const {
+  double t = INFINITY;
+  for (std::size_t j = 0; j < s.size(); ++j) {
+    if (s[j] != 0) t = std::min(t, kEpsilon * std::abs(x_[j] / s[j]));
+  }
+  return t;
+}
+
 /// Short beside the last step, so that curvature does not matter, but long enough for rounding not
 /// to. It is negative where the box leaves more room that way.
 double QuasiNewton::difference_step(const Point& s) const {
-  double unresolved = INFINITY;
-  for (std::size_t j = 0; j < s.size(); ++j) {
-    if (s[j] != 0) unresolved = std::min(unresolved, kEpsilon * std::abs(x_[j] / s[j]));
-  }
   // With curvature 1, a step that gains g is about √g long.
   const double last_length = iterations() == 0 ? 0.05 : std::sqrt(recent_gain(1));
   const double rounding = iterations() == 0 ? 0 : std::sqrt(kEpsilon * std::abs(values_.back()));
-  const double h = std::max(
-      {coarseness_ * settings_.difference_step * last_length, 4 * rounding, 1e3 * unresolved});
+  const double h = coarseness_ * std::max({settings_.difference_step * last_length, 4 * rounding,
+                                           kLeastUlps * last_bit(s)});
   const ProjectedLine line{region_, x_, s};
   const double ahead = std::min(h, line.room(1).first);
   const double behind = std::min(h, line.room(-1).first);

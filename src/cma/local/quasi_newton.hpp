@@ -27,6 +27,7 @@ class QuasiNewton {
 
  private:
   void isolate_bounds();
+  [[nodiscard]] double last_bit(const Point& s) const;
   [[nodiscard]] double difference_step(const Point& s) const;
   Routine measure_slopes();
   [[nodiscard]] bool has_settled(double promise) const;
