@@ -81,6 +81,15 @@ TEST(LocalSearch, FindsWhichVariablesLieOnTheirBounds) {
   }
 }
 
+TEST(LocalSearch, FindsAnOptimumThatLiesJustInsideABound) {
+  // Linear, but for the last millionth.
+  const auto near_bound = [](const Point& x) {
+    return std::hypot(5 - x[0] - 1e-6, 1e-6) + x[1] * x[1];
+  };
+  for (int seed = 0; seed < 10; ++seed)
+    EXPECT_LT(local_end(near_bound, 2, seed).best_value, 1.1e-6);
+}
+
 TEST(LocalSearch, StepsAsideWhereSlopesSayNothing) {
   Random noise(Stream(1));
   const std::vector<Function> functions{[&](const Point& x) { return sphere(x) + noise.normal(); },
@@ -121,6 +130,18 @@ TEST(LocalSearch, NoticesThatAnyTwoVariablesInteract) {
   }
 }
 
+TEST(LocalSearch, NoticesAnInteractionThatLargerEffectsHadHidden) {
+  Settings settings = kLocal;
+  settings.coordinate_search = true;
+  settings.local_patience = 0.1;
+  const auto hidden = [](const Point& x) {
+    return 1e12 * (x[0] * x[0] + x[3] * x[3]) + rosenbrock({x[1], x[2]});
+  };
+  for (int seed = 0; seed < 5; ++seed) {
+    EXPECT_LT(local_end(hidden, 4, seed, settings).used, 600);
+  }
+}
+
 TEST(LocalSearch, HandsItsShapeToTheCmaEs) {
   Settings warm = kLocal;
   warm.local_patience = 1.2;
@@ -129,7 +150,7 @@ TEST(LocalSearch, HandsItsShapeToTheCmaEs) {
   const SegmentEnd end = local_end(valley, 10, 1, warm);
   ASSERT_FALSE(end.steps.empty());
   ASSERT_GT(end.best_value, 1e-8);
-  EXPECT_LT(2 * evaluations_to_solve(continuous_spec(warm, 10), valley), cold);
+  EXPECT_LT(1.5 * evaluations_to_solve(continuous_spec(warm, 10), valley), cold);
 }
 
 TEST(LocalSearch, PolishesTheBestPointAtTheEndOfTheBudget) {

@@ -23,7 +23,7 @@ std::vector<double> points_of(const Settings& settings, int seed, std::int64_t b
   for (int generation = 0; !search->ask().empty(); ++generation) {
     points.insert(points.end(), search->ask().begin(), search->ask().end());
     step(*search, [&](const Point& x) {
-      if (generation == 3) return double{NAN};
+      if (generation % 30 == 3) return double{NAN};
       Point mapped;
       frame.to_user(x, mapped);
       const double value = 1 + rosenbrock(mapped);

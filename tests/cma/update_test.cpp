@@ -216,7 +216,9 @@ TEST(Update, FollowsTheEquationsForEveryMatrixModule) {
     if (settings.pairwise) settings.mu_ratio = std::min(settings.mu_ratio, 0.5);
     settings.sequential = false;
     settings.precision = Precision::box;
-    settings.stagnation = settings.decoding = 0;
+    settings.stagnation = settings.decoding = settings.rate_adaptation = 0;
+    settings.surrogate = Surrogate::none;
+    settings.local_search = LocalSearches::none;
     if (settings.bound_correction == BoundCorrection::project) {
       settings.bound_correction = BoundCorrection::saturate;
     }

@@ -80,7 +80,7 @@ class Cma {
     s_.population.values.at_least(pending_end_);
     sampling_.sample(s_, left * (1 / budget_));
     if (screens_) {
-      screening_.choose(s_.population, used_, left);
+      screening_.choose(s_.population, used_, left, doubts_bound_);
       pending_end_ = screening_.chosen().rows;
     }
     evaluated_ = 0;
@@ -172,6 +172,7 @@ class Cma {
     fill(s_.p_c, 0, mask);
     s_.selection.best = select(mask, kInfinity, s_.selection.best);
     used_ = where(!mask, used_);
+    doubts_bound_ = doubts_bound_ & !mask;
     selector_.start(lane, strategy.weights);
     step_size_.start(s_, mask);
     set_identity(ma_.m(s_), mask);
@@ -220,9 +221,10 @@ class Cma {
   /// For steps far shorter than the box is wide. Tells where a bound is still in doubt.
   HWY_INLINE Mask refine_scale() {
     const Real tolerance = termination_.tolerance(best());
-    const Mask in_doubt = projects_ ? probe_bounds(s_, tolerance, settled_) : no_lanes();
+    const Mask all_true = equal(evaluated().count, s_.population.count);
+    doubts_bound_ = projects_ ? probe_bounds(s_, tolerance, settled_, all_true) : no_lanes();
     termination_.renew_generation_limit(move_scale_into_a(s_, ma_.m(s_)), s_.generation);
-    return in_doubt;
+    return doubts_bound_;
   }
 
   /// Decomposes C, and keeps integer steps and the mean within their limits. Tells where the
@@ -270,6 +272,7 @@ class Cma {
   int evaluated_ = 0;
   int pending_end_ = 0;
   Mask improved_{};
+  Mask doubts_bound_{};
   Real used_ = 0;
   Sampling<Dim> sampling_;
   Selector<Dim> selector_;

@@ -42,9 +42,10 @@ HWY_INLINE void limit_mean(State<Dim>& s) {
 /// An optimum that is much nearer to a bound than the steps are long looks as if it lay on the
 /// bound: each point that falls inside overshoots it. So when the rest has converged, such a
 /// coordinate's steps are shortened until a point inside matches the best value, within
-/// `tolerance`. `settled` is 1 where one has. Tells in which lanes a bound is still in doubt.
+/// `tolerance`. `settled` is 1 where one has. Only generations whose values are `all_true` can
+/// show that. Tells in which lanes a bound is still in doubt.
 template <class Dim>
-HWY_NOINLINE Mask probe_bounds(State<Dim>& s, Real tolerance, Vector<Dim>& settled) {
+HWY_NOINLINE Mask probe_bounds(State<Dim>& s, Real tolerance, Vector<Dim>& settled, Mask all_true) {
   constexpr double kShortening = 0x1p-10;
   constexpr double kResolution = 0x1p-48;
   const VectorView values = s.values();
@@ -65,7 +66,7 @@ HWY_NOINLINE Mask probe_bounds(State<Dim>& s, Real tolerance, Vector<Dim>& settl
     Mask overshot = no_lanes();
     Mask matched = no_lanes();
     for (int i = 0; i < values.size; ++i) {
-      const Mask inside = (count > i) & !equal(s.x()[i][j], bound);
+      const Mask inside = all_true & (count > i) & !equal(s.x()[i][j], bound);
       overshot = overshot | (inside & (values[i] > worse_from));
       matched = matched | (inside & (values[i] <= worse_from));
     }

@@ -60,7 +60,7 @@ VectorView Screening::predict(Population& population) {
   return predictions;
 }
 
-void Screening::choose(Population& population, Real used, Real budget_left) {
+void Screening::choose(Population& population, Real used, Real budget_left, Mask in_full) {
   const Real size = population.count;
   wanted_ = (size > 1) & (used < settings_.surrogate_budget * d_);
   fitted_ = fitted_ & wanted_;
@@ -79,7 +79,7 @@ void Screening::choose(Population& population, Real used, Real budget_left) {
   const Real needed = floor(fma(max(share_to_evaluate(), kLeastShare), size, 1.2));
   const double batch = settings_.batch;
   const Real in_batches = batch * floor((needed + batch - 1) / batch);
-  chosen_.count = min(select(fitted_, min(in_batches, size), size), budget_left);
+  chosen_.count = min(select(fitted_ & !in_full, min(in_batches, size), size), budget_left);
   chosen_.rows = largest(chosen_.count);
   chosen_.values.at_least(chosen_.rows);
   ranking_.gather<Dimension<0>>(population.x.matrix(population.rows, d_),
@@ -99,6 +99,8 @@ void Screening::judge_predictions(Real size) {
   for (int i = 0; i < predictions.size; ++i) {
     range = select(size > i, predictions[i] - predictions[0], range);
   }
+  // A model that has fitted noise predicts a wider range than any values have had.
+  range = min(range, 2);
   Real sum = 0;
   Real squares = 0;
   Real count = 0;

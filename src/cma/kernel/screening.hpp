@@ -14,8 +14,9 @@ class Screening {
   void configure(const Settings& settings, const Region& region);
   void start(int lane, int lambda);
 
-  /// Puts the model's optimum into the population, and chooses the points to evaluate.
-  void choose(Population& population, Real used, Real budget_left);
+  /// Puts the model's optimum into the population, and chooses the points to evaluate: all of
+  /// them in the lanes `in_full`.
+  void choose(Population& population, Real used, Real budget_left, Mask in_full);
   /// Those points, by falling promise, and room for their values.
   [[nodiscard]] HWY_INLINE Population& chosen() { return chosen_; }
   [[nodiscard]] HWY_INLINE const Population& chosen() const { return chosen_; }

@@ -1,6 +1,7 @@
 #include "cma/local/coordinate_search.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <optional>
 
@@ -8,6 +9,10 @@
 
 namespace cmatune {
 namespace {
+
+struct Known : Sample {
+  double error = 0;  ///< Of rounding.
+};
 
 /// What is known of one coordinate's function. Values count from the lowest.
 class Profile {
@@ -39,11 +44,15 @@ class Profile {
     return t ? t : easiest_interval(worthwhile);
   }
 
- private:
-  struct Known : Sample {
-    double error = 0;
-  };
+  [[nodiscard]] int idle() const { return idle_; }
 
+  /// The second lowest sample, or the only one.
+  [[nodiscard]] Known runner_up() const {
+    return std::ranges::min(samples_, {},
+                            [](const Known& one) { return one.value > 0 ? one.value : INFINITY; });
+  }
+
+ private:
   /// Of the parabolas through each dip.
   [[nodiscard]] std::optional<double> lowest_vertex(double worthwhile) const {
     std::optional<double> t;
@@ -89,6 +98,27 @@ std::vector<std::size_t> movable_coordinates(const Point& spreads) {
     if (spreads[j] > 0) movable.push_back(j);
   }
   return movable;
+}
+
+/// Large effects can hide small interactions from the first test. Clears `separable` if moving the
+/// coordinates that still gain to their runners-up does not give the sum of their known effects.
+Routine test_profiles(Probes& probes, const std::vector<std::size_t>& movable,
+                      const std::vector<Profile>& profiles, bool& separable) {
+  Point point = probes.best_point();
+  const double before = probes.best_value();
+  double rise = 0;
+  double error = 0;
+  for (std::size_t k = 0; k < movable.size(); ++k) {
+    const Known known = profiles[k].runner_up();
+    if (std::isinf(known.value) || profiles[k].idle() > 4) continue;
+    point[movable[k]] = known.t;
+    rise += known.value;
+    error += known.error;
+  }
+  if (rise == 0) co_return;
+  probes.add(point);
+  co_await probes.evaluate();
+  separable = std::abs(probes.values()[0] - before - rise) <= 1e-4 * rise + 100 * error;
 }
 
 }  // namespace
@@ -137,8 +167,10 @@ Routine search_coordinates(Probes& probes, const Region& region, const Point& sp
   }
   // While the other coordinates gain much, it is too early to polish a dip.
   double worthwhile = 0;
-  for (std::int64_t round_start = -1; probes.count() > round_start;) {
-    round_start = probes.count();
+  constexpr unsigned kMostRounds = 500;
+  bool separable = true;
+  for (unsigned round = 1; separable && round < kMostRounds; ++round) {
+    const std::int64_t round_start = probes.count();
     const double first_value = probes.best_value();
     for (std::size_t k = 0; k < movable.size(); ++k) {
       const double before = probes.best_value();
@@ -150,6 +182,9 @@ Routine search_coordinates(Probes& probes, const Region& region, const Point& sp
       co_await probes.evaluate();
       profiles[k].add(*t, before, probes.values()[0], tolerance.at(before));
     }
+    if (probes.count() == round_start) co_return;
+    if (round > 4 && std::has_single_bit(round))
+      co_await test_profiles(probes, movable, profiles, separable);
     const double mean_gain = (first_value - probes.best_value()) / movable.size();
     worthwhile = std::max(3e-3 * worthwhile, 5e-4 * mean_gain);
   }

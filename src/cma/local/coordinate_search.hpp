@@ -13,7 +13,7 @@ Routine test_separability(Probes& probes, const Region& region, const Point& spr
                           bool& separable);
 
 /// Minimises along all coordinates in turn, each over its whole range, after the Brent–STEP method
-/// of Baudiš and Pošík (2015).
+/// of Baudiš and Pošík (2015). It stops if the objective turns out not to be separable after all.
 Routine search_coordinates(Probes& probes, const Region& region, const Point& spreads,
                            StallTolerance tolerance);
 

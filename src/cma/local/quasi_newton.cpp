@@ -11,6 +11,7 @@ namespace {
 constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 /// A difference step moves some coordinate by at least so many units of its last place.
 constexpr double kLeastUlps = 1e3;
+constexpr double kCoarse = 300;
 /// Later, a line that looks rough is more likely to have met the end of the objective's digits.
 constexpr std::size_t kIterationsOnTrial = 7;
 
@@ -28,6 +29,40 @@ QuasiNewton::QuasiNewton(Probes& probes, const Settings& settings, const Region&
       basis_(steps) {}
 
 Routine QuasiNewton::descend() {
+  for (bool released = true; released;) {
+    ending_ = Ending::stalled;
+    co_await iterate();
+    released = false;
+    if (ending_ != Ending::rough && values_.back() <= to_beat_) co_await doubt_bounds(released);
+  }
+}
+
+// An optimum that is nearer to a bound than the difference step looks as if it lay on it. So each
+// such step is shortened until its slope stays the same, or the value falls.
+Routine QuasiNewton::doubt_bounds(bool& released) {
+  constexpr double kShortening = 1e-3;
+  for (auto& direction : basis_.directions) {
+    while (direction.bound >= 0) {
+      const double h = kShortening * difference_step(direction.s);
+      const Point point = ProjectedLine{region_, x_, direction.s}.at(h);
+      if (point == x_ || h < kLeastUlps * last_bit(direction.s)) break;
+      probes_.add(point);
+      co_await probes_.evaluate();
+      const double rise = probes_.values()[0] - values_.back();
+      if (std::abs(rise) <= tolerance_.at(values_.back()) || rise > 0.5 * h * direction.slope)
+        break;
+      for (double& entry : direction.s) entry *= kShortening;
+      direction.slope = kShortening * rise / h;
+      if (rise > 0) continue;
+      x_ = point;
+      values_.push_back(probes_.values()[0]);
+      direction.bound = -1;
+      released = true;
+    }
+  }
+}
+
+Routine QuasiNewton::iterate() {
   const double n = basis_.directions.size();
   Point last_step;  // Empty if the basis cannot learn from it.
   while (iterations() < settings_.local_patience * (n + 10)) {
@@ -47,9 +82,16 @@ Routine QuasiNewton::descend() {
     // The first trial expects about the last gain (Nocedal and Wright 2006, equation 3.60).
     const double first_t = iterations() == 0 ? 1 : std::min(1.0, 2.2 * recent_gain(1) / square);
     if (std::isnormal(square)) co_await search.run(first_t);
+    // Values that did not change at all show an objective with few digits.
+    const bool needs_longer_steps = coarseness_ == 1 && std::ranges::count(basis_.slopes(), 0) > 0;
     if (iterations() < kIterationsOnTrial && search.roughness() > settings_.roughness) {
-      ending_ = Ending::rough;
-      co_return;
+      if (!needs_longer_steps) {
+        ending_ = Ending::rough;
+        co_return;
+      }
+      coarseness_ = kCoarse;
+      last_step.clear();
+      continue;
     }
 
     const auto [t, value] = search.best();
@@ -59,12 +101,12 @@ Routine QuasiNewton::descend() {
       values_.push_back(value);
       for (double& weight : step) weight *= t;
       if (t < line.room().first) last_step = std::move(step);
-    } else if (iterations() > 0 && (square < 20 * tolerance_.at(value) ||
+    } else if (iterations() > 0 && (square < 1e3 * tolerance_.at(value) ||
                                     100 * kLeastUlps * last_bit(line.direction) > 1)) {
       ending_ = Ending::settled;
       co_return;
     } else if (coarseness_ == 1) {
-      coarseness_ = 300;
+      coarseness_ = kCoarse;
     } else {
       co_return;
     }

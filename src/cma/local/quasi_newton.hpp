@@ -29,7 +29,9 @@ class QuasiNewton {
   void isolate_bounds();
   [[nodiscard]] double last_bit(const Point& s) const;
   [[nodiscard]] double difference_step(const Point& s) const;
+  Routine iterate();
   Routine measure_slopes();
+  Routine doubt_bounds(bool& released);
   [[nodiscard]] bool has_settled(double promise) const;
   [[nodiscard]] double recent_gain(std::size_t last_iterations) const;
   [[nodiscard]] std::size_t iterations() const { return values_.size() - 1; }
