@@ -8,6 +8,9 @@
 namespace cmatune {
 namespace {
 
+/// The cost of fitting a full quadratic grows as the sixth power of the variables.
+constexpr int kMostForFullFit = 16;
+
 struct SettingsField {
   Parameter parameter;
   Value (*get)(const Settings&);
@@ -243,7 +246,7 @@ Settings effective_settings(const Settings& settings, const Region& region) {
     if (!has_effect(parameter, given)) settings_fields()[parameter.index].set(effective, {});
   }
   if (!effective.lambda) effective.lambda = default_lambda(settings, region);
-  if (effective.surrogate == Surrogate::full && region.dimension() > kMostForFullModel) {
+  if (effective.surrogate == Surrogate::full && region.dimension() > kMostForFullFit) {
     effective.surrogate = Surrogate::diagonal;
   }
   if (effective.lambda == 1) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/statistics.hpp"
 #include "cma/driver.hpp"
 #include "cma/local/conjugate_basis.hpp"
 #include "simd/scalar.hpp"
@@ -82,12 +83,11 @@ TEST(LocalSearch, FindsWhichVariablesLieOnTheirBounds) {
 }
 
 TEST(LocalSearch, FindsAnOptimumThatLiesJustInsideABound) {
-  // Linear, but for the last millionth.
-  const auto near_bound = [](const Point& x) {
-    return std::hypot(5 - x[0] - 1e-6, 1e-6) + x[1] * x[1];
-  };
-  for (int seed = 0; seed < 10; ++seed)
-    EXPECT_LT(local_end(near_bound, 2, seed).best_value, 1.1e-6);
+  const auto near_bound = [](const Point& x) { return 1e7 * std::pow(5 - x[0] - 1e-7, 2); };
+  const Region region = cube_region(1);
+  LocalSearch search(kLocal, region, {.sigma = 2, .mean = {5}}, 1000, 1);
+  while (!search.ask().empty()) search.tell(std::vector{near_bound({search.ask()[0]})});
+  EXPECT_LT(search.end().best_value, 1e-10);
 }
 
 TEST(LocalSearch, StepsAsideWhereSlopesSayNothing) {
@@ -137,9 +137,9 @@ TEST(LocalSearch, NoticesAnInteractionThatLargerEffectsHadHidden) {
   const auto hidden = [](const Point& x) {
     return 1e12 * (x[0] * x[0] + x[3] * x[3]) + rosenbrock({x[1], x[2]});
   };
-  for (int seed = 0; seed < 5; ++seed) {
-    EXPECT_LT(local_end(hidden, 4, seed, settings).used, 600);
-  }
+  std::vector<double> costs;
+  for (int seed = 0; seed < 9; ++seed) costs.push_back(local_end(hidden, 4, seed, settings).used);
+  EXPECT_LT(median(costs), 400);
 }
 
 TEST(LocalSearch, HandsItsShapeToTheCmaEs) {

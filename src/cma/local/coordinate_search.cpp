@@ -1,7 +1,6 @@
 #include "cma/local/coordinate_search.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 #include <optional>
 
@@ -43,8 +42,6 @@ class Profile {
     const std::optional<double> t = lowest_vertex(worthwhile);
     return t ? t : easiest_interval(worthwhile);
   }
-
-  [[nodiscard]] int idle() const { return idle_; }
 
   /// The second lowest sample, or the only one.
   [[nodiscard]] Known runner_up() const {
@@ -100,17 +97,18 @@ std::vector<std::size_t> movable_coordinates(const Point& spreads) {
   return movable;
 }
 
-/// Large effects can hide small interactions from the first test. Clears `separable` if moving the
-/// coordinates that still gain to their runners-up does not give the sum of their known effects.
+/// Large effects can hide small interactions from the first test. Clears `separable` if moving
+/// coordinates to their runners-up does not give the sum of their known effects. It moves those
+/// whose effects are not far above `size`.
 Routine test_profiles(Probes& probes, const std::vector<std::size_t>& movable,
-                      const std::vector<Profile>& profiles, bool& separable) {
+                      const std::vector<Profile>& profiles, double size, bool& separable) {
   Point point = probes.best_point();
   const double before = probes.best_value();
   double rise = 0;
   double error = 0;
   for (std::size_t k = 0; k < movable.size(); ++k) {
     const Known known = profiles[k].runner_up();
-    if (std::isinf(known.value) || profiles[k].idle() > 4) continue;
+    if (std::isinf(known.value) || known.value > 100 * size) continue;
     point[movable[k]] = known.t;
     rise += known.value;
     error += known.error;
@@ -183,8 +181,10 @@ Routine search_coordinates(Probes& probes, const Region& region, const Point& sp
       profiles[k].add(*t, before, probes.values()[0], tolerance.at(before));
     }
     if (probes.count() == round_start) co_return;
-    if (round > 4 && std::has_single_bit(round))
-      co_await test_profiles(probes, movable, profiles, separable);
+    if (round % 8 == 0) {
+      const double size = profiles[round / 8 % profiles.size()].runner_up().value;
+      co_await test_profiles(probes, movable, profiles, size, separable);
+    }
     const double mean_gain = (first_value - probes.best_value()) / movable.size();
     worthwhile = std::max(3e-3 * worthwhile, 5e-4 * mean_gain);
   }
