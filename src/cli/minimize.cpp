@@ -199,7 +199,7 @@ class MinimizeCommand {
     // First, so that a full disk does not take the answer with it.
     if (best && arguments_.has("--json")) print_json(search, *best, instance_, complete);
     if (best && !arguments_.has("--json")) print_text(search, *best, instance_);
-    if (store_) store_->publish(best, CMATUNE_VERSION);
+    if (store_) store_->publish(best, CMATUNE_VERSION, complete);
     if (!complete) {
       fmt::print(
           stderr, "Stopped by {} after {}. {}\n", stop_cause(),

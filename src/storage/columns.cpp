@@ -75,4 +75,10 @@ void read_configurations(const hdf5::Group& group, const Schema& schema,
   }
 }
 
+std::uint64_t length_of(const hdf5::Group& group, const std::string& column) {
+  const hdf5::Shape shape = group.shape_of(column);
+  if (shape.size() != 1 || shape[0] == 0) throw hdf5::Error(column + " has the wrong shape");
+  return shape[0];
+}
+
 }  // namespace cmatune

@@ -22,6 +22,9 @@ void write_configurations(const hdf5::Group& group, const Schema& schema,
 void read_configurations(const hdf5::Group& group, const Schema& schema,
                          std::span<Configuration* const> configuration);
 
+/// Throws hdf5::Error unless the column has one axis and a row.
+std::uint64_t length_of(const hdf5::Group& group, const std::string& column);
+
 template <class Record, class Member>
 using MemberType = std::remove_cvref_t<std::invoke_result_t<Member, Record&>>;
 template <class T>

@@ -11,18 +11,13 @@
 #include "cmatune/error.hpp"
 #include "storage/results_file.hpp"
 #include "storage/soundness.hpp"
+#include "storage/store.hpp"
 #include "study/confirmation.hpp"
 #include "study/plan.hpp"
 #include "study/validation.hpp"
 
 namespace cmatune {
 namespace {
-
-/// A stopped job may have left only its journal, which is then what a shell completes to.
-std::filesystem::path results_named_by(std::filesystem::path path) {
-  if (path.extension() == ".journal" && !identity_of(journal_path(path))) path.replace_extension();
-  return followed(path);
-}
 
 /// Turns whatever a damaged file throws into one message.
 auto reading(const std::filesystem::path& file, const auto& action) {
@@ -54,7 +49,7 @@ std::unique_ptr<Journal> open_journal_for_reading(const std::filesystem::path& r
 
 // The journal is opened first: a job that is finishing removes it only once the file is there.
 Results::Results(const std::filesystem::path& path, const std::filesystem::path& origin)
-    : path_(results_named_by(path)), journal_(open_journal_for_reading(path_)) {
+    : path_(output_named_by(path)), journal_(open_journal_for_reading(path_)) {
   open(origin.empty() ? path_ : origin);
   set_pilot(overview_.pilot);
   if (!overview_.jobs.empty()) return;

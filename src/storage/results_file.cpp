@@ -10,9 +10,10 @@ namespace cmatune {
 
 ResultsFile::ResultsFile(const std::filesystem::path& path, const std::filesystem::path& origin)
     : file_(hdf5::Group::open_file(path)) {
-  if (file_.has("evaluations") && file_.has("job")) {
-    throw hdf5::Error("it is a record of minimize, for h5dump or h5py to read");
-  }
+  if (file_.has("evaluations") && file_.has("job"))
+    throw hdf5::Error("it is a record of minimize, which show, report and export read");
+  if (file_.has("entries") && file_.open("entries").has("held_out"))
+    throw hdf5::Error("it is a benchmark, which show, report and export read");
   if (!file_.has_attribute("format_version") || !file_.has("provenance")) {
     throw hdf5::Error("it is an HDF5 file of another program");
   }

@@ -40,6 +40,11 @@ bool try_lock_journal(const File& journal, const fs::path& output) try {
 
 fs::path journal_path(const fs::path& results) { return results.string() + ".journal"; }
 
+fs::path output_named_by(fs::path path) {
+  if (path.extension() == ".journal" && !identity_of(journal_path(path))) path.replace_extension();
+  return followed(path);
+}
+
 Store::Store(const fs::path& path) : path_(followed(path)), file_(identity_of(path_)) {
   if (path_.has_filename()) return;
   throw InputError(fmt::format("--output is \"{}\"; allowed: a file's name", path.string()));

@@ -9,7 +9,11 @@ namespace cmatune {
 /// Where the journal of these results is.
 std::filesystem::path journal_path(const std::filesystem::path& results);
 
-/// The output of one job, of `tune` or of `minimize`. Results go to a journal as they come, and the
+/// The HDF5 file that a reader means by `path`, with links followed. A killed job may have left
+/// only its journal, which is then what a shell completes to.
+std::filesystem::path output_named_by(std::filesystem::path path);
+
+/// The output of `tune`, `benchmark` or `minimize`. Results go to a journal as they come, and the
 /// HDF5 file is made from it, by rename. So a kill at any moment leaves that file absent or whole,
 /// and the job resumable.
 class Store {

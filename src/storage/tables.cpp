@@ -8,6 +8,7 @@
 #include <set>
 
 #include "storage/columns.hpp"
+#include "storage/job_tables.hpp"
 #include "study/plan.hpp"
 #include "study/validation.hpp"
 
@@ -54,36 +55,6 @@ void timing_columns(const auto& columns) {
   columns("scoring_seconds", nested(&SummaryRecord::summary, &Summary::scoring_seconds));
 }
 
-void job_columns(const auto& columns) {
-  columns("started", &Job::started);
-  columns("version", &Job::version);
-  columns("hosts", &Job::hosts);
-  columns("instruction_sets", &Job::instruction_sets);
-  columns("ranks", &Job::ranks);
-  columns("threads", &Job::threads);
-  columns("seconds", &Job::seconds);
-}
-
-void pilot_columns(const auto& columns, bool is_format_1 = false) {
-  columns("problem", &PilotRun::problem);
-  columns("instance", &PilotRun::instance);
-  columns("run", &PilotRun::run);
-  columns("first", &PilotRun::first);
-  columns("best", &PilotRun::best);
-  if (is_format_1) return;
-  columns("budget", &PilotRun::budget);
-  columns("remeasured", &PilotRun::remeasured);
-  columns("noise", &PilotRun::noise);
-  columns.lists("improvements", &PilotRun::improvements);
-}
-
-void witness_columns(const auto& columns) {
-  columns("problem", &WitnessRecord::problem);
-  columns("instance", &WitnessRecord::instance);
-  columns.lists("x", &WitnessRecord::x);
-  columns.lists("values", &WitnessRecord::values);
-}
-
 void candidate_columns(const auto& columns, const Measure& measure) {
   if (measure.has_costs) columns("cost", nested(&Row::score, &Score::cost));
   columns(measure.key, nested(&Row::score, &Score::value));
@@ -111,12 +82,6 @@ auto pointers_to(auto& records, auto member) {
 
 constexpr auto kRowConfiguration = nested(&Row::candidate, &Candidate::configuration);
 constexpr auto kBestConfiguration = nested(&SummaryRecord::answer, &Answer::configuration);
-
-std::uint64_t length_of(const hdf5::Group& group, const std::string& column) {
-  const hdf5::Shape shape = group.shape_of(column);
-  if (shape.size() != 1 || shape[0] == 0) throw hdf5::Error(column + " has the wrong shape");
-  return shape[0];
-}
 
 void write_distributions(const hdf5::Group& group, const std::vector<SearchDistribution>& all) {
   ColumnWriter<SearchDistribution>{group, all}("sigma", &SearchDistribution::sigma);
@@ -262,16 +227,13 @@ void write_overview(const hdf5::Group& file, const Overview& overview, const Tar
   write_configurations(summary.create("best"), target.schema(),
                        pointers_to(records, kBestConfiguration));
 
-  const auto& [runs, witnesses] = overview.pilot;
-  if (!runs.empty()) pilot_columns(ColumnWriter<PilotRun>{file.create("pilot"), runs});
-  if (!witnesses.empty())
-    witness_columns(ColumnWriter<WitnessRecord>{file.create("witnesses"), witnesses});
+  write_pilot(file, overview.pilot);
 
   const hdf5::Group provenance = file.create("provenance");
   provenance.write("experiment", std::vector{overview.experiment});
   provenance.write("signature", std::vector{overview.signature});
   timing_columns(ColumnWriter<SummaryRecord>{provenance.create("repetitions"), records});
-  job_columns(ColumnWriter<Job>{provenance.create("jobs"), overview.jobs});
+  write_jobs(provenance, overview.jobs);
 }
 
 Experiment read_experiment_in(const hdf5::Group& file, const std::filesystem::path& origin) {
@@ -283,21 +245,8 @@ Overview read_overview(const hdf5::Group& file, const Experiment& experiment) {
   const hdf5::Group provenance = file.open("provenance");
   Overview overview{experiment.text, provenance.read<std::string>("signature", {1}).front()};
   overview.format = experiment.format;
-  const hdf5::Group jobs = provenance.open("jobs");
-  overview.jobs.resize(length_of(jobs, "started"));
-  job_columns(ColumnReader<Job>{jobs, overview.jobs});
-
-  if (file.has("pilot")) {
-    const hdf5::Group pilot = file.open("pilot");
-    overview.pilot.runs.resize(length_of(pilot, "run"));
-    pilot_columns(ColumnReader<PilotRun>{pilot, overview.pilot.runs},
-                  overview.format == 1 && !pilot.has("remeasured"));
-  }
-  if (file.has("witnesses")) {
-    const hdf5::Group witnesses = file.open("witnesses");
-    overview.pilot.witnesses.resize(length_of(witnesses, "instance"));
-    witness_columns(ColumnReader<WitnessRecord>{witnesses, overview.pilot.witnesses});
-  }
+  overview.jobs = read_jobs(provenance);
+  overview.pilot = read_pilot(file, overview.format == 1);
 
   const hdf5::Group table = file.open("summary");
   std::vector<SummaryRecord> records(length_of(table, "repetition"));

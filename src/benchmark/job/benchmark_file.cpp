@@ -3,6 +3,7 @@
 #include "cma_target/cma_cases.hpp"
 #include "replay/case_names.hpp"
 #include "storage/columns.hpp"
+#include "storage/job_tables.hpp"
 #include "storage/tables.hpp"
 
 namespace cmatune {
@@ -28,52 +29,6 @@ constexpr auto kRunColumns = [](const auto& columns) {
   columns("final_value", nested(&RunRow::run, &BenchmarkRun::final_value));
 };
 
-constexpr auto kJobColumns = [](const auto& columns) {
-  columns("started", &Job::started);
-  columns("version", &Job::version);
-  columns("hosts", &Job::hosts);
-  columns("instruction_sets", &Job::instruction_sets);
-  columns("ranks", &Job::ranks);
-  columns("threads", &Job::threads);
-  columns("seconds", &Job::seconds);
-};
-
-constexpr auto kPilotColumns = [](const auto& columns) {
-  columns("problem", &PilotRun::problem);
-  columns("instance", &PilotRun::instance);
-  columns("run", &PilotRun::run);
-  columns("first", &PilotRun::first);
-  columns("best", &PilotRun::best);
-  columns("budget", &PilotRun::budget);
-  columns("remeasured", &PilotRun::remeasured);
-  columns("noise", &PilotRun::noise);
-  columns.lists("improvements", &PilotRun::improvements);
-};
-
-constexpr auto kWitnessColumns = [](const auto& columns) {
-  columns("problem", &WitnessRecord::problem);
-  columns("instance", &WitnessRecord::instance);
-  columns.lists("x", &WitnessRecord::x);
-  columns.lists("values", &WitnessRecord::values);
-};
-
-template <class Record>
-void write_table(const hdf5::Group& parent, const std::string& name,
-                 const std::vector<Record>& records, const auto& describe) {
-  if (!records.empty()) describe(ColumnWriter<Record>{parent.create(name), records});
-}
-
-/// As long as the column `first`; empty if there is no such table.
-template <class Record>
-std::vector<Record> read_table(const hdf5::Group& parent, const std::string& name,
-                               const std::string& first, const auto& describe) {
-  if (!parent.has(name)) return {};
-  const hdf5::Group table = parent.open(name);
-  std::vector<Record> records(table.shape_of(first).at(0));
-  describe(ColumnReader<Record>{table, records});
-  return records;
-}
-
 const char* root_of(const BenchmarkEntry& entry) { return entry.held_out ? "held_out" : "results"; }
 
 void write_runs(const hdf5::Group& file, const BenchmarkEntry& entry, const CaseSet& cases,
@@ -91,8 +46,8 @@ void write_runs(const hdf5::Group& file, const BenchmarkEntry& entry, const Case
     instances.push_back(cases.instances[c]);
   }
   const hdf5::Group parent = group_in(group_in(file, root_of(entry)), group_name(entry.problem));
-  write_table(parent, group_name(entry.settings), rows, kRunColumns);
-  const hdf5::Group group = parent.open(group_name(entry.settings));
+  const hdf5::Group group = parent.create(group_name(entry.settings));
+  kRunColumns(ColumnWriter<RunRow>{group, rows});
   const std::uint64_t targets = cases.targets;
   group.write("hitting_times", times, {rows.size(), targets});
   group.write("function", functions);
@@ -132,15 +87,13 @@ void read_benchmark_file(const std::filesystem::path& path, Benchmark& benchmark
   if (!is_benchmark_file(file) || file.integer_attribute("format_version") != kBenchmarkVersion)
     throw hdf5::Error("it is of another kind or version");
   const hdf5::Group provenance = file.open("provenance");
+  const hdf5::Group table = file.open("entries");
+  std::vector<BenchmarkEntry> entries(length_of(table, "problem"));
+  kEntryColumns(ColumnReader<BenchmarkEntry>{table, entries});
   benchmark.header = {provenance.read<std::string>("experiment", {1}).front(),
-                      provenance.read<std::string>("signature", {1}).front(),
-                      read_table<Job>(provenance, "jobs", "started", kJobColumns),
-                      read_table<BenchmarkEntry>(file, "entries", "problem", kEntryColumns),
-                      {read_table<PilotRun>(file, "pilot", "run", kPilotColumns),
-                       read_table<WitnessRecord>(file, "witnesses", "instance", kWitnessColumns)}};
-  const std::vector<BenchmarkEntry>& entries = benchmark.header.entries;
-  if (benchmark.header.jobs.empty()) throw hdf5::Error("it names no job");
-  const auto counts = file.open("entries").read<std::uint64_t>("runs", {entries.size()});
+                      provenance.read<std::string>("signature", {1}).front(), read_jobs(provenance),
+                      entries, read_pilot(file)};
+  const auto counts = table.read<std::uint64_t>("runs", {entries.size()});
   for (std::size_t i = 0; i < entries.size(); ++i)
     benchmark.runs.push_back(read_runs(file, entries[i], counts[i]));
 }
@@ -156,12 +109,11 @@ void write_benchmark_file(const std::filesystem::path& path, const Benchmark& be
   hdf5::Group provenance = file.create("provenance");
   provenance.write("experiment", std::vector{header.experiment});
   provenance.write("signature", std::vector{header.signature});
-  write_table(provenance, "jobs", header.jobs, kJobColumns);
+  write_jobs(provenance, header.jobs);
   provenance.close();
-  write_table(file, "pilot", header.pilot.runs, kPilotColumns);
-  write_table(file, "witnesses", header.pilot.witnesses, kWitnessColumns);
+  write_pilot(file, header.pilot);
 
-  write_table(file, "entries", header.entries, kEntryColumns);
+  kEntryColumns(ColumnWriter<BenchmarkEntry>{file.create("entries"), header.entries});
   std::vector<std::uint64_t> counts;
   for (std::size_t i = 0; i < header.entries.size(); ++i) {
     const BenchmarkEntry& entry = header.entries[i];

@@ -1,15 +1,11 @@
 #include "benchmark/job/job.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
 
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "cma_target/cma_cases.hpp"
-#include "master/pilot.hpp"
-#include "study/witnesses.hpp"
+#include "master/job_steps.hpp"
 
 namespace cmatune {
 namespace {
@@ -129,85 +125,24 @@ class MissingRuns {
   std::int64_t left_ = 0;
 };
 
-/// Each step is false if it was stopped.
-class BenchmarkSteps {
- public:
-  BenchmarkSteps(StoredBenchmark& log, Pool& pool, JobWatcher& watcher)
-      : log_(log), pool_(pool), watcher_(watcher) {}
-
-  bool check_objectives() try {
-    for (const TuningProblem& problem : log_.experiment().problems) {
-      require_same_objective(problem, log_.benchmark().header.pilot.witnesses, log_.name(), [&] {
-        if (!watcher_.may_go_on()) throw Stopped();
-      });
-    }
-    return true;
-  } catch (const Stopped&) {
-    return false;
-  }
-
-  bool run_pilot() {
-    if (std::ranges::any_of(case_sets_of(log_.experiment().problems), &CaseSet::awaits_pilot))
-      watcher_.say("Pilot: running the optimiser to find targets.");
-    Master master(log_.experiment(), pool_.workers(), false);
-    Pilot pilot(log_, master);
-    const bool whole = run(master, 0, [&] { watcher_.show_progress(pilot.progress(), "pilot"); });
-    pilot.finish(whole);
-    return whole;
-  }
-
-  bool make_runs() {
-    // Runs differ too much in length for a slow task to be a sign of a slow worker.
-    Master master(log_.experiment(), pool_.workers(), false);
-    const MissingRuns runs(log_, master);
-    watcher_.say(fmt::format(
-        "{} {} on {}.",
-        log_.is_resumed() ? fmt::format("Resuming at {:.0f}%:", std::floor(100 * runs.progress()))
-                          : "Benchmark:",
-        counted(runs.left(), "run"),
-        pool_.ranks() > 1 ? counted(pool_.ranks(), "rank") : counted(pool_.threads(), "thread")));
-    const bool whole = run(master, runs.progress(), [&] {
-      watcher_.show_progress(runs.progress(), counted(runs.left(), "run") + " to go");
-    });
-    for (std::size_t set = 0; const SharedCases& cases : case_sets_of(log_.experiment().problems)) {
-      const FailureCount& failed = master.queue().failures()[set++];
-      if (failed.count == 0) continue;
-      watcher_.say(fmt::format(
-          "In this job, {} of problem {} failed, and ranked last. On one, the objective {}",
-          counted(failed.count, "point"), in_quotes(cases->name), failed.reason));
-    }
-    return whole;
-  }
-
- private:
-  struct Stopped {};
-
-  bool run(Master& master, double share, const std::function<void()>& show_progress) {
-    watcher_.begin_phase(share);
-    const bool whole = master.run(pool_, [&] {
-      log_.commit();
-      if (watcher_.wants_progress()) show_progress();
-      return watcher_.may_go_on();
-    });
-    watcher_.end_phase();
-    return whole;
-  }
-
-  StoredBenchmark& log_;
-  Pool& pool_;
-  JobWatcher& watcher_;
-};
+bool make_runs(StoredBenchmark& log, const Pool& pool, JobSteps& job) {
+  // Runs differ too much in length for a slow task to be a sign of a slow worker.
+  Master master(log.experiment(), pool.workers(), false);
+  const MissingRuns runs(log, master);
+  return job.run_main_phase(
+      master, "Benchmark", counted(runs.left(), "run"), [&] { return runs.progress(); },
+      [&] { return counted(runs.left(), "run") + " to go"; });
+}
 
 }  // namespace
 
 JobEnding run_benchmark(StoredBenchmark& log, Pool& pool, JobWatcher& watcher,
                         bool same_objective) {
-  BenchmarkSteps job(log, pool, watcher);
+  JobSteps job(log, pool, watcher);
   if (!same_objective && !job.check_objectives()) return JobEnding::stopped_checking;
   if (log.is_published()) return JobEnding::was_complete;
   log.begin();
-  const bool complete = job.run_pilot() && job.make_runs();
-  return log.end() && complete ? JobEnding::complete : JobEnding::stopped;
+  return job.end(job.run_pilot() && make_runs(log, pool, job));
 }
 
 }  // namespace cmatune

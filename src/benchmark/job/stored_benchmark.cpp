@@ -112,16 +112,10 @@ Benchmark gather_benchmark(const fs::path& path, RecordFile* journal, const fs::
                                path.string(), error.what()));
 }
 
-/// A killed job may have left only its journal, which is then what a shell completes to.
-fs::path benchmark_named_by(fs::path path) {
-  if (path.extension() == ".journal" && !identity_of(journal_path(path))) path.replace_extension();
-  return followed(path);
-}
-
 }  // namespace
 
 bool holds_benchmark(const fs::path& path) try {
-  const fs::path file = benchmark_named_by(path);
+  const fs::path file = output_named_by(path);
   if (is_regular_file(file)) return is_benchmark_file(hdf5::Group::open_file(file));
   const std::unique_ptr<Journal> journal = open_journal_for_reading(file);
   if (!journal) return false;
@@ -142,7 +136,7 @@ bool holds_benchmark(const fs::path& path) try {
 
 // The journal is opened first: a job that is finishing removes it only once the file is there.
 Benchmark read_benchmark(const fs::path& path, const fs::path& origin) {
-  const fs::path file = benchmark_named_by(path);
+  const fs::path file = output_named_by(path);
   const std::unique_ptr<Journal> journal = open_journal_for_reading(file);
   Benchmark benchmark = gather_benchmark(file, journal ? &journal->records() : nullptr,
                                          origin.empty() ? file : origin);

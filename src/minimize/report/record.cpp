@@ -22,11 +22,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path record_named_by(fs::path path) {
-  if (path.extension() == ".journal" && !identity_of(journal_path(path))) path.replace_extension();
-  return followed(path);
-}
-
 std::optional<RecordFile> journal_of(const fs::path& path) {
   try {
     return std::optional<RecordFile>(std::in_place,
@@ -113,7 +108,7 @@ void read_parts(Record& record) {
 }  // namespace
 
 bool is_minimize_record(const fs::path& path) try {
-  const fs::path file = record_named_by(path);
+  const fs::path file = output_named_by(path);
   if (identity_of(file)) {
     if (!is_regular_file(file)) return false;
     const hdf5::Group root = hdf5::Group::open_file(file);
@@ -139,7 +134,7 @@ bool is_minimize_record(const fs::path& path) try {
 }
 
 Record read_record(const fs::path& path) {
-  Record record{record_named_by(path)};
+  Record record{output_named_by(path)};
   try {
     read_parts(record);
   } catch (const std::exception& error) {
