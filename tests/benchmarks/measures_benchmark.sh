@@ -4,7 +4,7 @@
 set -euo pipefail
 program=$(realpath "$1")
 repetitions=${2:-3}
-candidates=${3:-1500}
+candidates=${3:-5000}
 folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
 cd "$folder"
