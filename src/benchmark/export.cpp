@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <set>
 #include <utility>
 
@@ -67,11 +68,13 @@ IohInstances instances_in(const Sections& sections) {
   return IohInstances(instances);
 }
 
+/// Some file systems ignore letter case.
 std::string unused_folder(std::string_view name, std::set<std::string>& used) {
   const std::string plain = file_name_part(name);
   const std::string stem = plain.empty() ? "runs" : plain;
   std::string folder = stem;
-  for (int n = 2; !used.insert(folder).second; ++n) folder = fmt::format("{}_{}", stem, n);
+  for (int n = 2; !used.insert(boost::to_lower_copy(folder)).second; ++n)
+    folder = fmt::format("{}_{}", stem, n);
   return folder;
 }
 
@@ -130,14 +133,17 @@ std::vector<FolderFile> log_files(const Runtimes& runtimes, LogFormat format,
       warnings.push_back(std::move(warning));
     std::set<std::string> folders;
     for (std::size_t i = 0; i < runtimes.optimisers.size(); ++i) {
-      const std::string& name = runtimes.optimisers[i].name;
+      const std::string own_folder = unused_folder(runtimes.optimisers[i].name, folders);
+      // COCO's names lose all signs, and readers would merge two that became the same.
+      const std::string& name =
+          format == LogFormat::coco ? own_folder : runtimes.optimisers[i].name;
       OptimiserLog log{parts.size() > 1 ? fmt::format("{} ({})", name, title) : name};
       for (const Section* section : sections) {
         OptimiserLog more = source(*section, i);
         log.info = more.info;
         std::ranges::move(more.functions, std::back_inserter(log.functions));
       }
-      const std::filesystem::path folder = root / unused_folder(name, folders);
+      const std::filesystem::path folder = root / own_folder;
       format == LogFormat::coco ? add_coco_files(log, folder, files)
                                 : add_ioh_files(log, instances, folder, files);
     }

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <climits>
+#include <functional>
 #include <limits>
 #include <utility>
 
@@ -16,6 +18,7 @@
 #include "cma_target/cma_cases.hpp"
 #include "cma_target/problem_options.hpp"
 #include "cmatune/error.hpp"
+#include "minimize/tuned_settings.hpp"
 #include "problems/bbob/suite.hpp"
 
 namespace cmatune {
@@ -37,7 +40,9 @@ std::vector<Option> bbob_options() {
 
 /// The experiment file that the options stand for, with one problem for each dimension.
 std::string bbob_experiment_text(const Arguments& arguments) {
-  if (!arguments.has("--dimension")) throw InputError("give --dimension, or an experiment file");
+  if (!arguments.has("--dimension"))
+    throw InputError(
+        "give --dimension, or an experiment file, also to resume or extend a benchmark");
   const std::int64_t seed =
       arguments.has("--seed")
           ? arguments.integer("--seed", 0, std::numeric_limits<std::int64_t>::max())
@@ -73,22 +78,47 @@ Experiment benchmark_experiment(const Arguments& arguments) {
   if (!arguments.has("EXPERIMENT"))
     return parse_experiment(bbob_experiment_text(arguments), arguments.text("--output"));
   for (const Option& option : bbob_options()) {
-    if (arguments.has(option.name))
-      throw InputError(fmt::format("give {} or an experiment file, not both", option.name));
+    if (!arguments.has(option.name)) continue;
+    throw InputError(fmt::format(
+        "give {} or an experiment file, not both. If {} is not meant as one, write a list as in "
+        "2,5,10, and --settings once for each",
+        option.name, in_quotes(arguments.text("EXPERIMENT"))));
   }
   return read_experiment(arguments.text("EXPERIMENT"));
 }
 
+/// Other commands replace tuned settings that lost, but here they are what is to be compared.
+Settings tuned_even_if_lost(const std::string& results, const Problem& problem) {
+  const TunedSettings found = tuned_settings_in(results, problem.name, problem.dimension);
+  const std::string warning = distance_warning(found.tuned_for, {&problem, 1});
+  if (!warning.empty()) fmt::print(stderr, "{}: {}\n", results, warning);
+  return found.tuned;
+}
+
+bool is_settings_word(std::string_view text) {
+  return same_word(text, "auto") || same_word(text, "default");
+}
+
 NamedSettings settings_named_by(const std::string& given) {
-  const NamedValue source = named_value("--settings", given);
-  std::string name =
-      source.name ? *source.name : Field::of("--settings", given).line_of_text(PATH_MAX);
-  for (const char* word : {"auto", "default"}) {
-    if (same_word(given, word)) name = word;
+  const auto [own_name, source] = named_value("--settings", given);
+  std::string name = own_name ? std::string(trimmed(*own_name))
+                              : Field::of("--settings", given).line_of_text(PATH_MAX);
+  if (is_settings_word(given)) boost::to_lower(name);
+  if (is_settings_word(source) ||
+      same_word(std::filesystem::path(source).extension().string(), ".toml")) {
+    return {name, [source = source](const Problem& on) {
+              return named_settings(source, {&on, 1});
+            }};
   }
-  return {name, [source](const Problem& problem) {
-            return named_settings(source.value, {&problem, 1});
-          }};
+  try {
+    [[maybe_unused]] const Results readable(source);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format(
+        "--settings is {}, but {}; allowed: auto, default, a file that ends in .toml, or results "
+        "of tune, each with a --settings of its own",
+        in_quotes(given), error.what()));
+  }
+  return {name, std::bind_front(tuned_even_if_lost, source)};
 }
 
 std::vector<BenchmarkEntry> entries_of(const Arguments& arguments, const Experiment& experiment) {

@@ -8,17 +8,16 @@
 #include "cli/analysis_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/summary.hpp"
+#include "cmatune/error.hpp"
 #include "minimize/report/record.hpp"
+#include "storage/stored_log.hpp"
 
 namespace cmatune {
 namespace {
 
 std::string state_text(const Results& results) {
   const Overview& overview = results.overview();
-  double seconds = 0;
-  for (const Job& job : overview.jobs) seconds += job.seconds;
-  const std::string time =
-      fmt::format("{} in {}", duration_text(seconds), counted(std::ssize(overview.jobs), "job"));
+  const std::string time = time_spent_text(overview.jobs);
   if (results.complete()) return fmt::format("Complete, after {}.", time);
   return fmt::format("{}: {:.0f}% done, {} of {} complete, after {}.{}",
                      results.running() ? "Running" : "Stopped",
@@ -30,6 +29,10 @@ std::string state_text(const Results& results) {
 
 void show_study(const Arguments& arguments) {
   Results results(arguments.text("FILE"));
+  if (arguments.has("--problem")) {
+    throw InputError(fmt::format("show takes --problem only for a benchmark, and {} is a study",
+                                 arguments.text("FILE")));
+  }
   if (arguments.has("--json")) return fmt::print("{}", summary_json(results));
   fmt::print("{}\n\n{}", state_text(results), summary_text(results));
 }
@@ -70,6 +73,7 @@ Command show_command() {
           .options = {file_option(),
                       {"--json", "", "Print one JSON document, with every repetition or function"},
                       {"--ert", "", "For a benchmark: also a table of ERTs for each function"},
+                      {"--problem", "NAME", "For a benchmark: only this problem"},
                       compare_option()},
           .run = run_show};
 }

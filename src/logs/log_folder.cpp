@@ -19,18 +19,28 @@ bool is_ioh_index(const fs::path& path) {
   return path.filename().string().starts_with("IOHprofiler_") && path.extension() == ".json";
 }
 
-/// Archives made on a Mac hold a twin "._name" of each file.
+/// Archives made on a Mac hold a twin "._name" of each file. Links are followed, but a folder that
+/// is reached twice counts once.
 std::set<fs::path> indexes_in(const fs::path& folder) try {
   std::set<fs::path> indexes;
-  for (const fs::path& path : fs::recursive_directory_iterator(folder)) {
+  std::set<fs::path> seen{fs::canonical(folder)};
+  fs::recursive_directory_iterator next(folder, fs::directory_options::follow_directory_symlink);
+  for (; next != end(next); ++next) {
+    const fs::path& path = next->path();
     if (path.filename().string().starts_with("._")) continue;
-    if (is_ioh_index(path) || path.extension() == ".info") indexes.insert(path);
+    if (next->is_directory()) {
+      if (!seen.insert(fs::canonical(path)).second) next.disable_recursion_pending();
+    } else if (is_ioh_index(path) || path.extension() == ".info") {
+      indexes.insert(path);
+    }
   }
   return indexes;
 } catch (const fs::filesystem_error& error) {
-  throw InputError(
-      fmt::format("cannot read logs in {}: {}; allowed: a folder, so unpack an archive",
-                  folder.string(), error.code().message()));
+  throw InputError(fmt::format(
+      "cannot read logs in {}: {}{}", folder.string(), error.code().message(),
+      error.code() == std::errc::not_a_directory
+          ? "; allowed: a folder, so unpack an archive, or give the folder that holds an index"
+          : ""));
 }
 
 }  // namespace

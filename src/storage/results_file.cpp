@@ -8,11 +8,15 @@
 
 namespace cmatune {
 
+bool is_benchmark_file(const hdf5::Group& file) {
+  return file.has("entries") && file.open("entries").has("held_out");
+}
+
 ResultsFile::ResultsFile(const std::filesystem::path& path, const std::filesystem::path& origin)
     : file_(hdf5::Group::open_file(path)) {
   if (file_.has("evaluations") && file_.has("job"))
     throw hdf5::Error("it is a record of minimize, which show, report and export read");
-  if (file_.has("entries") && file_.open("entries").has("held_out"))
+  if (is_benchmark_file(file_))
     throw hdf5::Error("it is a benchmark, which show, report and export read");
   if (!file_.has_attribute("format_version") || !file_.has("provenance")) {
     throw hdf5::Error("it is an HDF5 file of another program");

@@ -10,6 +10,8 @@
 
 namespace cmatune {
 
+bool is_benchmark_file(const hdf5::Group& file);
+
 /// The HDF5 file alone, as docs/file-format.md describes it. Most callers want `Results`.
 class ResultsFile {
  public:

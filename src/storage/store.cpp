@@ -46,8 +46,13 @@ fs::path output_named_by(fs::path path) {
 }
 
 Store::Store(const fs::path& path) : path_(followed(path)), file_(identity_of(path_)) {
-  if (path_.has_filename()) return;
-  throw InputError(fmt::format("--output is \"{}\"; allowed: a file's name", path.string()));
+  if (!path_.has_filename() || path == "-")
+    throw InputError(fmt::format("--output is \"{}\"; allowed: a file's name", path.string()));
+  if (const fs::path meant = output_named_by(path); meant != path_) {
+    throw InputError(
+        fmt::format("--output is {}, which is the name of a journal; give {} to go on with its job",
+                    path.string(), meant.string()));
+  }
 }
 
 // The ranks of a killed mpirun outlive it by a second or so, and a resume should not fail for that.

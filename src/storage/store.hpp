@@ -18,7 +18,7 @@ std::filesystem::path output_named_by(std::filesystem::path path);
 /// and the job resumable.
 class Store {
  public:
-  /// Changes nothing. Throws InputError unless it names a file.
+  /// Changes nothing. Throws InputError unless it names a file, and no journal.
   explicit Store(const std::filesystem::path& path);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }

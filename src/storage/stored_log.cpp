@@ -10,6 +10,12 @@
 
 namespace cmatune {
 
+std::string time_spent_text(std::span<const Job> jobs) {
+  double seconds = 0;
+  for (const Job& job : jobs) seconds += job.seconds;
+  return fmt::format("{} in {}", duration_text(seconds), counted(std::ssize(jobs), "job"));
+}
+
 StoredLog::StoredLog(const std::filesystem::path& path, Experiment experiment, JobHost host)
     : store_(path), wanted_(std::move(experiment)), host_(std::move(host)) {
   load(open_journal_for_reading(store_.path()));

@@ -15,6 +15,9 @@ struct JobHost {
   std::function<bool()> is_interrupted = [] { return false; };
 };
 
+/// As in "3m 20s in 2 jobs".
+std::string time_spent_text(std::span<const Job> jobs);
+
 /// A study's log in a Store.
 class StoredLog final : public Log {
  public:

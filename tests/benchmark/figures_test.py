@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import unittest
 
 import h5py
@@ -71,7 +72,9 @@ class Figures(BenchmarkTest):
         sphere = text.split("f1 Sphere\n")[1].splitlines()[0].split()
         cell = self.result["functions"][0]["table"][2]
         self.assertEqual(cell["target_index"], 15)
-        self.assertRegex(sphere[3], rf"^{cell['ert']:.0f}\({cell['dispersion']:.0f}\)")
+        printed = re.match(r"([\d.]+)\(([\d.]+)\)", sphere[3]).groups()
+        for number, key in zip(printed, ["ert", "dispersion"]):
+            self.assertAlmostEqual(float(number), cell[key], delta=0.5)
 
     def test_csv(self):
         export = ["export", "b.h5", "--format", "csv", "--output", "-"]
@@ -87,7 +90,9 @@ class KindsOfFile(BenchmarkTest):
     def setUpClass(cls):
         super().setUpClass()
         cls.tune("study", ONE_RUN + "[tuning]\nevaluations = 8\nvalidations = 2\n")
-        cls.succeed("minimize", "study.toml", "--output", "record.h5")
+        cls.succeed(
+            "minimize", "study.toml", "--settings=default", "--output=record.h5"
+        )
         cls.benchmark("bench.h5", "study.toml", *BOTH)
 
     def test_each_is_read(self):
@@ -104,6 +109,7 @@ class KindsOfFile(BenchmarkTest):
         out = ["--output", "-"]
         for words, text in [
             (["show", "study.h5", "--ert"], "--ert does not apply"),
+            (["show", "study.h5", "--problem", "f1"], "only for a benchmark"),
             (["report", "study.h5", *out, "--compare", "."], "no benchmark"),
             (["report", "bench.h5", *out, "--tuner", "cmawm"], "a benchmark"),
             (["report", "bench.h5", *out, "--problem", "f2"], '"f1"'),

@@ -31,6 +31,10 @@ for count, line in enumerate(sys.stdin):
         time.sleep(0.01)
     print(sum(float(x) ** 2 for x in line.split()), flush=True)
 """
+NO_VALUE = """import sys
+for line in sys.stdin:
+    print("nan", flush=True)
+"""
 
 
 class SameBits(BenchmarkTest):
@@ -217,6 +221,27 @@ class Problems(BenchmarkTest):
         trace = ["export", "wide.h5", "--format", "trace", "--output", "-"]
         self.assertIn("mean_2", self.succeed(*trace, "--validation", 0, "--run", 3))
 
+    def test_tuned_settings_run_though_they_lost(self):
+        fixed = "[space]\nlambda = 200\nsigma0 = { min = 0.1, max = 0.2 }\n"
+        self.tune("lost", DIMENSIONS + fixed)
+        self.assertIn("lost to", self.succeed("show", "lost.h5"))
+        document = self.benchmark("l.h5", "lost.toml", "--settings", "lost.h5")
+        result = result_of(document, "lost.h5", "wide, 2-D")
+        self.assertIn("lambda = 200\n", result["parameters"])
+
+    def test_runs_without_a_finite_value_are_pointed_out(self):
+        (self.folder / "nan.toml").write_text(GATED.replace("gated.py", "nan.py"))
+        (self.folder / "nan.py").write_text(NO_VALUE)
+        text = self.succeed("benchmark", "nan.toml", *BOTH, "--output", "nan.h5")
+        for shown in text, self.succeed("report", "nan.h5", "--output", "-"):
+            self.assertIn("300 of 300 runs found no finite value", shown)
+
+    def test_show_keeps_to_one(self):
+        self.benchmark("two.h5", *JOB)
+        text = self.succeed("show", "two.h5", "--problem", "3-D", "--ert")
+        self.assertEqual(("2-D" in text, "3-D" in text), (False, True))
+        self.assertNotIn("finite", text)
+
     def test_settings_are_stored_as_they_were(self):
         (self.folder / "a=b.toml").write_text("lambda = 9")
         names = ["--settings", "a=b.toml", "--settings", "same=a=b.toml"]
@@ -248,6 +273,7 @@ class Problems(BenchmarkTest):
 
     def test_bad_options(self):
         size = ["--dimension", 2, "--budget", 10]
+        (self.folder / "plain").write_text("lambda = 9")
         for words, text in [
             (size, "--settings is required"),
             (["--budget", 10, *BOTH], "--dimension"),
@@ -260,6 +286,10 @@ class Problems(BenchmarkTest):
             ([*size, "--settings", "a\nb=auto"], "--settings is"),
             ([*size, "--settings", "none.toml"], "none.toml"),
             (["any.toml", *size, *BOTH], "not both"),
+            ([*size, "--settings", "auto", "default"], '"default" is not meant'),
+            ([*size, "--settings", "auto,default"], "a --settings of its own"),
+            ([*size, "--settings", "plain"], "ends in .toml"),
+            ([*size, "--settings", "a=auto", "--settings", "a =default"], "twice"),
             (["--dimension", "2-4", "--budget", 10, "--runs", 926, *BOTH], "allowed"),
         ]:
             self.assert_refused(["benchmark", *words, "--output", "bad.h5"], text)

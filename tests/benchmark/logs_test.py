@@ -100,6 +100,22 @@ class Logs(BenchmarkTest):
             "lacks functions", self.succeed("show", "b.h5", "--compare", folder)
         )
 
+    def test_linked_folders_count_once(self):
+        logs, links = self.write(COCO), self.write({"notes.txt": ""})
+        for name, target in ("one", logs), ("again", logs), ("loop", links):
+            (links / name).symlink_to(target)
+        self.assertEqual(self.compare(links), self.compare(logs))
+
+    def test_like_names_stay_apart(self):
+        names = [f"--settings={name}=default" for name in ("a+", "a-", "A")]
+        self.benchmark("like.h5", *SMALL, "--dimension", 2, *names)
+        self.succeed("export", "like.h5", "--format", "coco", "--output", "like")
+        parts = sorted(part.name for part in (self.folder / "like").iterdir())
+        self.assertEqual(parts, ["A_3", "a", "a_2"])
+        results = self.compare("like")["results"]
+        logs = {one["settings"] for one in results if one["origin"] == "log"}
+        self.assertEqual(sorted(logs), parts)
+
     def test_bad_logs(self):
         index, data = "IOHprofiler_f1_Sphere.json", "a/data/x.dat"
         for files, text in [

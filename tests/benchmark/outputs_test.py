@@ -65,6 +65,13 @@ class Outputs(ProgramTest):
             self.assert_refused(["explain", file], f"it is {kind}")
             self.assert_refused(["tune", "sphere.toml", "--output", file], kind)
 
+    def test_an_output_is_no_journal_and_no_stream(self):
+        (self.folder / "sphere.toml").write_text(SPHERE)
+        for command in ["tune"], ["minimize"], ["benchmark", "--settings=default"]:
+            for name, text in ("x.h5.journal", "give x.h5 to"), ("-", "a file's name"):
+                self.assert_refused([*command, "sphere.toml", "--output", name], text)
+                self.assertFalse((self.folder / name).exists())
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -4,6 +4,7 @@
 #include "replay/case_names.hpp"
 #include "storage/columns.hpp"
 #include "storage/job_tables.hpp"
+#include "storage/results_file.hpp"
 #include "storage/tables.hpp"
 
 namespace cmatune {
@@ -77,10 +78,6 @@ RunsByNumber read_runs(const hdf5::Group& file, const BenchmarkEntry& entry, std
 }
 
 }  // namespace
-
-bool is_benchmark_file(const hdf5::Group& file) {
-  return file.has("entries") && file.open("entries").has("held_out");
-}
 
 void read_benchmark_file(const std::filesystem::path& path, Benchmark& benchmark) {
   const hdf5::Group file = hdf5::Group::open_file(path);

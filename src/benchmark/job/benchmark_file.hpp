@@ -4,11 +4,8 @@
 #include <filesystem>
 
 #include "benchmark/job/benchmark.hpp"
-#include "storage/hdf5.hpp"
 
 namespace cmatune {
-
-bool is_benchmark_file(const hdf5::Group& file);
 
 /// Fills in the header and the runs, but not the experiment.
 void read_benchmark_file(const std::filesystem::path& path, Benchmark& benchmark);

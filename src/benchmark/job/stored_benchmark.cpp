@@ -8,6 +8,7 @@
 
 #include "benchmark/job/benchmark_file.hpp"
 #include "cmatune/error.hpp"
+#include "storage/results_file.hpp"
 #include "study/signature.hpp"
 
 namespace cmatune {

@@ -31,8 +31,7 @@ void add_scores(Page& page, const Runtimes& runtimes) {
       "A run hits a target when its best value is that good. The last columns give the share "
       "of targets hit by so many evaluations, where d is the dimension. The AUC is that share "
       "averaged over the budget, and the log AUC the same on a logarithmic axis. A run is solved "
-      "if "
-      "it hit the last target. Higher is better, and the highest is bold.");
+      "if it hit the last target. Higher is better, and the highest is bold.");
   page.add(score_page_table(runtimes));
   if (!shows_reference(runtimes)) return;
   page.aside(
@@ -85,7 +84,7 @@ Report make_report(const Benchmark& benchmark, const Runtimes& runtimes) {
     page.notice(benchmark_state(benchmark) +
                 " This page shows the functions that all settings have finished.");
   }
-  for (const std::string& remark : remarks_on_logs(runtimes)) page.notice(remark);
+  for (const std::string& remark : remarks_on(runtimes)) page.notice(remark);
   const auto has_runs = [](const Section& section) { return !section.functions.empty(); };
   if (std::ranges::any_of(runtimes.sections, has_runs)) {
     add_scores(page, runtimes);

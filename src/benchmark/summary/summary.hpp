@@ -11,8 +11,8 @@ std::string benchmark_state(const Benchmark& benchmark);
 /// As in "BBOB f1-24; dimension 5, budget 5000, 15 instances, 51 targets".
 std::string section_text(const Section& section);
 
-/// Sentences on logs that lack functions, and so are missing from pooled figures. Often empty.
-std::vector<std::string> remarks_on_logs(const Runtimes& runtimes);
+/// Sentences on runs without a finite value, and on logs that lack functions. Often empty.
+std::vector<std::string> remarks_on(const Runtimes& runtimes);
 
 enum class SummaryDetail {
   shares,  ///< The share of targets by budget, and the measures.

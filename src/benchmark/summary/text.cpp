@@ -8,6 +8,7 @@
 #include "benchmark/runtimes/ert_table.hpp"
 #include "benchmark/runtimes/shares.hpp"
 #include "benchmark/summary/summary.hpp"
+#include "storage/stored_log.hpp"
 
 namespace cmatune {
 namespace {
@@ -109,13 +110,41 @@ std::string ert_table(const Runtimes& runtimes, const Section& section) {
   return aligned(rows);
 }
 
+/// Empty if the optimiser has all functions, or is not from a log.
+std::string remark_on_gaps(const Runtimes& runtimes, std::size_t optimiser) {
+  const auto& [name, origin] = runtimes.optimisers[optimiser];
+  std::vector<std::string> titles;
+  for (const Section& section : runtimes.sections) {
+    if (!section.functions.empty() && !all_functions(section).is_covered_by(optimiser))
+      titles.push_back(section.title());
+  }
+  if (titles.empty() || origin != Optimiser::Origin::log) return {};
+  return fmt::format(
+      "The log of {} lacks functions of {}, and is left out wherever those are pooled.", name,
+      fmt::join(titles, " and "));
+}
+
+/// Such runs count as missing every target, which would hide a broken objective.
+std::string remark_on_empty_runs(const Section& section) {
+  std::int64_t all = 0;
+  std::int64_t empty = 0;
+  for (const FunctionRuns& function : section.functions) {
+    for (const ObservedRuns& runs : std::span(function.runs).first(section.entries.size())) {
+      all += std::ssize(runs);
+      empty += std::ranges::count_if(
+          runs, [](const ObservedRun& run) { return !std::isfinite(run.final_error); });
+    }
+  }
+  if (empty == 0) return {};
+  return fmt::format(
+      "On {}, {} of {} found no finite value; check the objective, its box and its start.",
+      section.title(), empty, counted(all, "run"));
+}
+
 }  // namespace
 
 std::string benchmark_state(const Benchmark& benchmark) {
-  double seconds = 0;
-  for (const Job& job : benchmark.header.jobs) seconds += job.seconds;
-  const std::string time = fmt::format("{} in {}", duration_text(seconds),
-                                       counted(std::ssize(benchmark.header.jobs), "job"));
+  const std::string time = time_spent_text(benchmark.header.jobs);
   if (benchmark.complete()) return fmt::format("Complete, after {}.", time);
   return fmt::format("{}: {:.0f}% done, after {}.{}", benchmark.running ? "Running" : "Stopped",
                      std::floor(100 * benchmark.progress()), time,
@@ -133,19 +162,13 @@ std::string section_text(const Section& section) {
   return text + fmt::format("; {} of the functions so far", section.functions.size());
 }
 
-std::vector<std::string> remarks_on_logs(const Runtimes& runtimes) {
+std::vector<std::string> remarks_on(const Runtimes& runtimes) {
   std::vector<std::string> remarks;
-  for (std::size_t i = 0; i < runtimes.optimisers.size(); ++i) {
-    std::vector<std::string> titles;
-    for (const Section& section : runtimes.sections) {
-      if (!section.functions.empty() && !all_functions(section).is_covered_by(i))
-        titles.push_back(section.title());
-    }
-    if (titles.empty() || runtimes.optimisers[i].origin != Optimiser::Origin::log) continue;
-    remarks.push_back(fmt::format(
-        "The log of {} lacks functions of {}, and is left out wherever those are pooled.",
-        runtimes.optimisers[i].name, fmt::join(titles, " and ")));
-  }
+  remarks.reserve(runtimes.sections.size() + runtimes.optimisers.size());
+  for (const Section& section : runtimes.sections) remarks.push_back(remark_on_empty_runs(section));
+  for (std::size_t i = 0; i < runtimes.optimisers.size(); ++i)
+    remarks.push_back(remark_on_gaps(runtimes, i));
+  std::erase(remarks, "");
   return remarks;
 }
 
@@ -158,7 +181,7 @@ std::string benchmark_text(const Runtimes& runtimes, SummaryDetail detail) {
     if (detail >= SummaryDetail::ecdfs) text += '\n' + ecdf_table(runtimes, section);
     if (detail >= SummaryDetail::erts) text += '\n' + ert_table(runtimes, section);
   }
-  for (const std::string& remark : remarks_on_logs(runtimes)) text += '\n' + remark + '\n';
+  for (const std::string& remark : remarks_on(runtimes)) text += '\n' + remark + '\n';
   return text;
 }
 
