@@ -34,7 +34,7 @@ struct TuningOptions {
   /// With neither, a pilot finds the targets.
   std::optional<double> optimum = {};
   std::vector<double> targets = {};
-  std::string tuner = "cmawm";
+  std::string tuner = {};  ///< Empty for the default.
   std::int64_t evaluations = 3000;
   int validations = 50;
   /// The lines of a [space] table.
@@ -44,6 +44,7 @@ struct TuningOptions {
   /// same.
   int threads = 1;
   std::vector<double> step = {};
+  int batch = 1;
 };
 
 struct TuningResult {
@@ -64,6 +65,14 @@ struct TuningResult {
   double auto_auc = 0;
   /// A sentence on any settings that scored higher than the tuned ones; else empty.
   std::string note = {};
+  /// A sentence on whether tuning beat the better of the default and the auto settings.
+  std::string verdict = {};
+  /// The tuned settings' evaluations over that rival's, for the same targets. Empty if either hit
+  /// none.
+  std::optional<double> evaluation_ratio = {};
+  /// The 95% confidence interval of the gain over the auto settings.
+  double auto_gain_low = 0;
+  double auto_gain_high = 0;
 };
 
 /// Tunes the CMA-ES for a function. Throws InputError, and whatever the function throws.

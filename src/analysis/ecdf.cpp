@@ -1,7 +1,6 @@
 #include "analysis/ecdf.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "study/plan.hpp"
 #include "study/validation.hpp"
@@ -13,31 +12,6 @@ namespace {
 int ecdf_validations(const Experiment& experiment) { return std::min(experiment.validations, 10); }
 
 }  // namespace
-
-Ecdf::Ecdf(const CaseSet& cases) : targets_(cases.targets) {
-  constexpr double kSteps = 160;
-  for (int step = 0; step <= kSteps; ++step) {
-    const double count = std::round(std::pow(cases.budget, step / kSteps));
-    if (evaluations_.empty() || count > evaluations_.back()) evaluations_.push_back(count);
-  }
-  hits_.resize(evaluations_.size());
-}
-
-void Ecdf::add(std::span<const std::uint32_t> times) {
-  pairs_ += std::ssize(times);
-  for (const double time : times) {
-    const auto place = std::ranges::lower_bound(evaluations_, time);
-    if (time > 0 && place != evaluations_.end()) ++hits_[place - evaluations_.begin()];
-  }
-}
-
-std::vector<double> Ecdf::shares() const {
-  std::vector<double> shares;
-  shares.reserve(hits_.size());
-  double so_far = 0;
-  for (const std::int64_t count : hits_) shares.push_back((so_far += count) / pairs_);
-  return shares;
-}
 
 EcdfPair validation_ecdfs(const StoredStudy& study, const Summary& summary, Pool& pool) {
   const Experiment& experiment = study.experiment();

@@ -2,32 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
-#include <vector>
 
 #include "analysis/rerun.hpp"
+#include "target/ecdf.hpp"
 
 namespace cmatune {
-
-class Ecdf {
- public:
-  explicit Ecdf(const CaseSet& cases);
-
-  /// `times` is [run][target]; 0 = never hit.
-  void add(std::span<const std::uint32_t> times);
-
-  [[nodiscard]] std::int64_t runs() const { return pairs_ / targets_; }
-  /// From 1 to the budget, evenly spaced on a log scale.
-  [[nodiscard]] std::span<const double> evaluations() const { return evaluations_; }
-  /// The share of all pairs of a run and a target that were hit within each of those.
-  [[nodiscard]] std::vector<double> shares() const;
-
- private:
-  int targets_;
-  std::vector<double> evaluations_;
-  std::vector<std::int64_t> hits_;
-  std::int64_t pairs_ = 0;
-};
 
 struct EcdfPair {
   Ecdf tuned;

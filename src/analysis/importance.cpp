@@ -79,13 +79,12 @@ std::optional<Importance> importance_of(const Space& space, std::span<const Row>
   Examples checking;
   std::vector<double> sound_scores;
   for (const Row& row : rows) {
-    const auto point = coordinates.point_of(row.candidate.configuration);
-    if (!point) continue;
+    const std::vector<double> point = coordinates.known_part_of(row.candidate.configuration);
     const bool is_sound = 2 * row.candidate.runs.count >= usual_runs;
     if (is_sound) sound_scores.push_back(row.score.value);
     Examples& examples = is_sound && random.uniform() < kHeldBack ? checking : training;
     for (int i = 0; i < features.size(); ++i) {
-      examples.points.push_back(features.code_at(i, (*point)[i]));
+      examples.points.push_back(features.code_at(i, point[i]));
     }
     examples.scores.push_back(row.score.value);
   }

@@ -25,6 +25,17 @@ PrintedGain printed_gain(std::span<const double> tuned, std::span<const double> 
           {gain, std::min(exact.low, gain), std::max(exact.high, gain)}};
 }
 
+std::string evaluations_text(const FreshScores& scores, const CaseSet& cases) {
+  const std::optional<EvaluationRatio> found = evaluations_over_rival(scores, cases);
+  if (!found) return {};
+  const Contender rival = rival_in(scores);
+  return fmt::format(
+      "Against {0}: the same targets in {1:.{2}f} times the evaluations. By the end of the budget, "
+      "tuned runs hit {3:.0f}% of the targets, and {0} runs {4:.0f}%.",
+      name_of(rival), found->ratio, found->ratio < 0.1 ? 3 : 2, 100 * scores.ecdfs.tuned.back(),
+      100 * scores_of(scores.ecdfs, rival).back());
+}
+
 std::string interval_text(const Interval& gain) {
   return std::isnan(gain.low) ? "" : fmt::format("{:+.4f} to {:+.4f}", gain.low, gain.high);
 }
@@ -33,7 +44,7 @@ std::vector<std::string> remarks_on(const Evidence& evidence, const Target& targ
                                     const CaseSet& cases) {
   if (evidence.own.tuned.empty()) return {};
   Advice advice = advice_from(evidence, target);
-  if (advice.lost_to && target.automatic()) {
+  if (advice.lost_to && evidence.automatic) {
     advice.note +=
         fmt::format(" Given these results, minimize uses the {} settings.", name_of(advice.choice));
   }

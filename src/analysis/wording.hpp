@@ -27,6 +27,15 @@ struct PrintedGain {
 
 PrintedGain printed_gain(std::span<const double> tuned, std::span<const double> rival);
 
+/// Over the rival, on `FreshScores` or a part of them.
+PrintedGain printed_gain(const auto& scores) {
+  return printed_gain(scores.tuned, rival_scores(scores));
+}
+
+/// As in "The tuned settings hit the same targets as auto in 0.40 times the evaluations", and how
+/// many targets those are. Empty if that is not known.
+std::string evaluations_text(const FreshScores& scores, const CaseSet& cases);
+
 /// As in "+0.0100 to +0.0300"; empty if it has no ends.
 std::string interval_text(const Interval& gain);
 

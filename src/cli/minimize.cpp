@@ -101,12 +101,15 @@ class MinimizeCommand {
                  ? arguments.integer("--seed", 0, std::numeric_limits<std::int64_t>::max())
                  : experiment_.seed},
         instance_(instance_of(job_.problem, choice_.case_index)) {
+    if (arguments.has("--batch"))
+      job_.problem.batch = static_cast<int>(arguments.integer("--batch", 1, kLargestLambda));
     if (arguments.has("--output")) store_.emplace(arguments.text("--output"), job_);
   }
 
   ExitStatus run() {
-    const Settings settings = settings_to_run(arguments_, experiment_, job_.problem,
-                                              store_ ? store_->settings() : std::nullopt);
+    const Settings settings =
+        settings_to_run(arguments_, experiment_, job_.problem,
+                        store_ ? store_->settings() : std::nullopt, pool_.workers());
     if (store_ && !is_same_objective(store_->recorded())) {
       fmt::print(stderr, "Stopped by {} before any new evaluation.\n", stop_cause());
       return ExitStatus::stopped;
@@ -248,6 +251,9 @@ Command minimize_command() {
                   {"--instance", "I",
                    "Which of its instances or test_instances; the first if not given"},
                   {"--seed", "S", "In place of the file's seed"},
+                  {"--batch", "N",
+                   "Points that can be evaluated at once, in place of the problem's batch; auto "
+                   "is chosen for it"},
                   {"--output", "FILE",
                    "Record every evaluation in this HDF5 file, and resume from it"},
                   same_objective_option(),

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "cma/parameters.hpp"
+#include "cma_target/auto_configuration.hpp"
 #include "cmatune/error.hpp"
 #include "minimize/tuned_settings.hpp"
 #include "space/configuration_file.hpp"
@@ -23,19 +24,12 @@ std::string differences(const Settings& these, const Settings& others) {
   return fmt::to_string(fmt::join(pairs, ", "));
 }
 
-Settings with_fixed_values(const Settings& settings, const Space& space) {
-  Configuration fixed = configuration_of(settings);
-  for (const Parameter* parameter : space.fixed) {
-    parameter->set(fixed, space.entries[parameter->index].domain.list.front());
-  }
-  return settings_of(fixed);
-}
-
 }  // namespace
 
 Settings named_settings(const std::string& name, std::span<const Problem> problems,
                         const std::optional<Settings>& recorded) {
-  if (same_word(name, "auto")) return auto_settings();
+  const Settings automatic = auto_settings(problems.back());
+  if (same_word(name, "auto")) return automatic;
   if (same_word(name, "default")) return {};
   const std::filesystem::path file = name;
   const Problem& first = problems.front();
@@ -45,7 +39,9 @@ Settings named_settings(const std::string& name, std::span<const Problem> proble
           : tuned_settings_in(file, first.name,
                               problems.size() == 1 ? std::optional(first.dimension) : std::nullopt);
   // A record that was begun with tuned settings goes on with them, though they lost.
-  const Settings settings = recorded == advice.tuned ? advice.tuned : advice.advised;
+  const Settings settings = recorded == advice.tuned ? advice.tuned
+                            : advice.advises_auto    ? automatic
+                                                     : advice.advised;
   if (recorded != advice.tuned && !advice.note.empty()) fmt::print(stderr, "{}\n", advice.note);
   const std::string warning = distance_warning(advice.tuned_for, problems);
   if (settings == advice.tuned && !warning.empty()) fmt::print(stderr, "{}: {}\n", name, warning);
@@ -53,9 +49,10 @@ Settings named_settings(const std::string& name, std::span<const Problem> proble
 }
 
 Settings settings_to_run(const Arguments& arguments, const Experiment& experiment,
-                         const Problem& problem, const std::optional<Settings>& recorded) {
+                         const Problem& problem, const std::optional<Settings>& recorded,
+                         int workers) {
   const std::optional<std::string> name = arguments.optional_text("--settings");
-  const Settings untuned = auto_settings();
+  const Settings untuned = auto_settings(problem);
   const Settings wanted = name ? named_settings(*name, {&problem, 1}, recorded)
                                : with_fixed_values(untuned, experiment.space);
   if (recorded && *recorded != wanted) {
@@ -74,6 +71,14 @@ Settings settings_to_run(const Arguments& arguments, const Experiment& experimen
                differences(settings, fixed));
   } else if (!name && settings == wanted && settings != untuned) {
     fmt::print(stderr, "Settings: auto, with {} from [space].\n", differences(settings, untuned));
+  }
+  const bool is_auto = settings == untuned || (!name && settings == wanted);
+  if (workers > 1 && problem.batch == 1 && is_auto && !recorded && !arguments.has("--batch")) {
+    fmt::print(
+        stderr,
+        "With batch = 1, auto often asks for one point at a time, which leaves workers idle. "
+        "To use all {0}, give --batch {0}, or batch = {0} in [[problem]].\n",
+        workers);
   }
   return settings;
 }

@@ -18,6 +18,7 @@ Settings named_settings(const std::string& name, std::span<const Problem> proble
 /// Those that --settings names, or else `auto` with the values that the file's [space] fixes. A
 /// record goes on with its own, `recorded`. Throws InputError if --settings names others.
 Settings settings_to_run(const Arguments& arguments, const Experiment& experiment,
-                         const Problem& problem, const std::optional<Settings>& recorded);
+                         const Problem& problem, const std::optional<Settings>& recorded,
+                         int workers);
 
 }  // namespace cmatune

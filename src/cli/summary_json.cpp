@@ -76,8 +76,9 @@ Json repetition_json(const Experiment& experiment, const Summary& summary) {
   return object;
 }
 
-void add_scores(Json& object, const Target& target, const Measure& measure,
-                const std::string& prefix, const FreshScores& scores) {
+void add_scores(Json& object, const Target& target, const CaseSet& cases, const std::string& prefix,
+                const FreshScores& scores) {
+  const Measure measure = target.measure_of(cases);
   const auto mean_json = [](const std::vector<double>& values) {
     return values.empty() ? Json() : Json(mean(values));
   };
@@ -89,7 +90,7 @@ void add_scores(Json& object, const Target& target, const Measure& measure,
         scores.default_costs.empty() ? Json() : cost_json(mean(scores.default_costs));
   }
   for (const Contender rival : {Contender::defaults, Contender::automatic}) {
-    if (rival == Contender::automatic && !target.automatic()) continue;
+    if (rival == Contender::automatic && !target.automatic(cases)) continue;
     const auto& theirs = rival == Contender::defaults ? scores.defaults : scores.automatic;
     object[fmt::format("{}{}_mean_{}", prefix, name_of(rival), measure.key)] = mean_json(theirs);
     const Interval gain =
@@ -99,6 +100,15 @@ void add_scores(Json& object, const Target& target, const Measure& measure,
     object[key + "_low"] = gain.low;
     object[key + "_high"] = gain.high;
   }
+  object[prefix + "rival"] = scores.tuned.empty() ? Json() : Json(name_of(rival_in(scores)));
+}
+
+void add_evaluations(Json& object, const CaseSet& cases, const std::string& prefix,
+                     const FreshScores& scores) {
+  if (cases.targets == 0) return;
+  const std::optional<EvaluationRatio> found = evaluations_over_rival(scores, cases);
+  object[prefix + "evaluation_ratio"] = found ? Json(found->ratio) : Json();
+  object[prefix + "shared_targets"] = found ? Json(found->share) : Json();
 }
 
 Json winner_json(Results& results, int problem) {
@@ -115,12 +125,16 @@ Json winner_json(Results& results, int problem) {
   object["tuner"] = best.answer ? Json(best.id.tuner) : Json();
   object["repetition"] = best.answer ? Json(best.id.number) : Json();
   const Evidence fair = shows_gain(evidence) ? evidence : Evidence{};
-  add_scores(object, target, measure, "", fair.own);
-  if (entry.held_out) add_scores(object, target, measure, "test_", fair.held_out);
+  add_scores(object, target, *entry.own, "", fair.own);
+  add_evaluations(object, *entry.own, "", fair.own);
+  if (entry.held_out) {
+    add_scores(object, target, *entry.held_out, "test_", fair.held_out);
+    add_evaluations(object, *entry.held_out, "test_", fair.held_out);
+  }
   for (const FreshScores* scores : {&fair.own, &fair.held_out}) {
     for (const FreshDimensionScores& part : scores->by_dimension) {
       Json row{{"dimension", part.dimension}, {"held_out", scores == &fair.held_out}};
-      add_scores(row, target, measure, "", within(*scores, {&part.dimension, 1}));
+      add_scores(row, target, *entry.own, "", within(*scores, {&part.dimension, 1}));
       object["by_dimension"].push_back(std::move(row));
     }
   }

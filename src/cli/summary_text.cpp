@@ -33,56 +33,64 @@ std::string score_line(std::string_view kind, const Measure& measure, double sco
                  label_width(measure));
 }
 
-std::string scores_text(std::string_view title, const FreshScores& scores, const Measure& measure) {
+/// Indented, in lines that fit a terminal.
+std::string paragraph(std::string_view text, int indent = 2) {
+  constexpr std::size_t kWidth = 90;
+  const std::size_t end = text.size() > kWidth ? text.rfind(' ', kWidth) : std::string_view::npos;
+  const std::string line = fmt::format("{:{}}{}\n", "", indent, text.substr(0, end));
+  return end == std::string_view::npos ? line : line + paragraph(text.substr(end + 1), indent);
+}
+
+std::string scores_text(std::string_view title, const FreshScores& scores, const Measure& measure,
+                        const CaseSet* cases) {
   if (scores.tuned.empty()) return "";
   std::string text = fmt::format("  {}\n", title);
   if (!scores.tuned_costs.empty()) {
     text += line_of("validated cost", cost_text(scores.tuned_costs)) +
             line_of("default cost", cost_text(scores.default_costs));
   }
-  const PrintedGain over_default = printed_gain(scores.tuned, scores.defaults);
-  text += score_line("validated", measure, over_default.tuned) +
-          score_line("default", measure, over_default.rival) +
-          line_of("gain", gain_text(over_default.gain), label_width(measure));
-  if (scores.automatic.empty()) return text;
-  const PrintedGain over_auto = printed_gain(scores.tuned, scores.automatic);
-  return text + score_line("auto", measure, over_auto.rival) +
-         line_of("lead over auto", gain_text(over_auto.gain), label_width(measure));
+  text += score_line("validated", measure, as_printed(mean(scores.tuned))) +
+          score_line("default", measure, as_printed(mean(scores.defaults)));
+  const auto gain_line = [&](std::string_view label, const std::vector<double>& theirs) {
+    return line_of(label, gain_text(printed_gain(scores.tuned, theirs).gain), label_width(measure));
+  };
+  if (scores.automatic.empty()) {
+    text += gain_line("gain", scores.defaults);
+  } else {
+    text += score_line("auto", measure, as_printed(mean(scores.automatic))) +
+            gain_line("gain over default", scores.defaults) +
+            gain_line("gain over auto", scores.automatic);
+  }
+  const std::string evaluations = evaluations_text(scores, *cases);
+  return evaluations.empty() ? text : text + paragraph(evaluations, 4);
 }
 
 std::string dimension_table(const Evidence& evidence) {
   std::string rows;
   for (const FreshScores* scores : {&evidence.own, &evidence.held_out}) {
     for (const FreshDimensionScores& part : scores->by_dimension) {
-      const auto [tuned, rival, gain] = printed_gain(part.tuned, part.defaults);
+      const auto [tuned, rival, gain] = printed_gain(part);
       rows += fmt::format(
           "    {:<13} {:>9.4f} {:>8.4f} {:>7}  {}\n",
           fmt::format("{}{}", part.dimension, scores == &evidence.own ? "" : ", held out"), tuned,
-          rival,
+          as_printed(mean(part.defaults)),
           part.automatic.empty() ? "" : fmt::format("{:.4f}", as_printed(mean(part.automatic))),
           gain_text(gain));
     }
   }
   if (rows.empty()) return rows;
-  return fmt::format("  {:<15} {:>9} {:>8} {:>7}  gain\n{}", "By dimension", "validated", "default",
-                     "auto", rows);
-}
-
-/// Indented, in lines that fit a terminal.
-std::string paragraph(std::string_view text) {
-  constexpr std::size_t kWidth = 90;
-  const std::size_t end = text.size() > kWidth ? text.rfind(' ', kWidth) : std::string_view::npos;
-  const std::string line = fmt::format("  {}\n", text.substr(0, end));
-  return end == std::string_view::npos ? line : line + paragraph(text.substr(end + 1));
+  return fmt::format("  {:<15} {:>9} {:>8} {:>7}  gain over the better\n{}", "By dimension",
+                     "validated", "default", "auto", rows);
 }
 
 std::string evidence_text(const Evidence& evidence, const Summary& best, const Target& target,
-                          const CaseSet& cases) {
+                          const TuningProblem& entry) {
+  const CaseSet& cases = *entry.own;
   const Measure measure = target.measure_of(cases);
   std::string text;
   if (shows_gain(evidence)) {
-    text = scores_text("On fresh runs", evidence.own, measure) +
-           scores_text("On held-out cases", evidence.held_out, measure) +
+    text = scores_text("On fresh runs", evidence.own, measure, &cases) +
+           scores_text("On held-out cases", evidence.held_out, measure, entry.held_out.get()) +
            dimension_table(evidence) + paragraph(verdict(evidence));
   } else if (best.validation) {
     text = fmt::format("  When it was chosen\n{}{}{}",
@@ -125,7 +133,7 @@ std::string problem_text(Results& results, int index) {
   text += "  While tuning\n" +
           score_line("observed", measure_of(experiment, best.id), best.answer->observed);
   return text + evidence_text(evidence_in(results, best, summaries.size()), best,
-                              *experiment.target, *entry.own);
+                              *experiment.target, entry);
 }
 
 }  // namespace

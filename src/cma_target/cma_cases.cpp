@@ -202,7 +202,7 @@ std::optional<ChangedKey> changed_key(const CaseSet& stored, const CaseSet& now)
   const auto keys_of = [](const CaseSet& cases) {
     const std::span<const Problem> all = cma_problems(cases);
     const Problem& one = all.front();
-    return std::array<std::pair<const char*, std::string>, 7>{
+    return std::array<std::pair<const char*, std::string>, 8>{
         {{"functions", one.user                     ? "none"
                        : bbob::is_mixture(one.bbob) ? std::string(bbob::kMixtureKey)
                                                     : describe_numbers(one.bbob.functions)},
@@ -211,6 +211,7 @@ std::optional<ChangedKey> changed_key(const CaseSet& stored, const CaseSet& now)
          {"dimension", dimensions_text(all)},
          {"budget", budget_text(all)},
          {"runs", std::to_string(one.runs)},
+         {"batch", std::to_string(one.batch)},
          {"measure", cma_measure(one.measure).key}}};
   };
   if (problems_in(stored).empty()) return ChangedKey{"runner"};

@@ -1,11 +1,11 @@
 #include "cma_target/cma_target.hpp"
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <tuple>
 
 #include "cma/parameters.hpp"
+#include "cma_target/auto_configuration.hpp"
 #include "cma_target/cma_cases.hpp"
 #include "cma_target/measures.hpp"
 #include "cma_target/named_spaces.hpp"
@@ -45,14 +45,15 @@ Problem probe_of(const Problem& problem) {
 }
 
 /// The kernel has other code for other dimensions, for integers, and for a start.
-void sign_kernel(Encoder& wire, Problem probe, Stream stream, std::span<const Request> asked) {
+void sign_kernel(Encoder& wire, Problem probe, const Settings& automatic, Stream stream,
+                 std::span<const Request> asked) {
   const auto sign_runs = [&](std::int64_t budget, const std::vector<Configuration>& all) {
     probe.budget = budget;
     const std::unique_ptr<CmaScorer> scorer = make_scorer(probe);
     for (const Configuration& one : all) sign_run(wire, probe, *scorer, {one, stream});
   };
   // Long enough for the rare decompositions of many variables.
-  sign_runs(600, {{}, configuration_of(auto_settings())});
+  sign_runs(600, {{}, configuration_of(automatic)});
   // Drawn settings may decompose in each generation, at a cost of d³.
   const std::size_t count = probe.dimension <= 40 ? 18 : probe.dimension <= 150 ? 6 : 1;
   std::vector<Configuration> drawn;
@@ -63,7 +64,9 @@ void sign_kernel(Encoder& wire, Problem probe, Stream stream, std::span<const Re
 
 class CmaTarget final : public Target {
  public:
-  explicit CmaTarget(std::span<const TuningProblem> problems) {
+  /// Tuning starts from `auto` if there is a `base` that holds its modules.
+  CmaTarget(std::span<const TuningProblem> problems, std::optional<Space> base)
+      : base_(std::move(base)) {
     for (const TuningProblem& entry : problems)
       measures_.insert(cma_problems(*entry.own).front().measure);
   }
@@ -76,8 +79,13 @@ class CmaTarget final : public Target {
   [[nodiscard]] Measure measure_of(const CaseSet& cases) const override {
     return cma_measure(cma_problems(cases).front().measure);
   }
-  [[nodiscard]] std::optional<Configuration> automatic() const override {
-    return configuration_of(auto_settings());
+  [[nodiscard]] std::optional<Configuration> automatic(const CaseSet& cases) const override {
+    return auto_configuration(cma_problems(cases));
+  }
+  [[nodiscard]] Space space_for(const Space& space, const CaseSet& cases) const override {
+    const std::span<const Problem> problems = cma_problems(cases);
+    const Space fitted = with_batch(space, problems.front().batch);
+    return base_ ? starting_from_auto(fitted, *base_, problems) : fitted;
   }
 
   void sign(Encoder& wire, std::span<const TuningProblem> problems, Stream stream,
@@ -104,14 +112,14 @@ class CmaTarget final : public Target {
         sign_run(wire, problem, *scorer, asked[i]);
       }
     }
-    std::vector<Problem> probes;
+    std::vector<std::pair<Problem, Settings>> probes;
     for (const TuningProblem& entry : problems) {
       for (const Problem& problem : cma_problems(*entry.own)) {
         if (!problem.user && problem.dimension == 2) continue;
-        Problem probe = probe_of(problem);
+        const std::pair probe{probe_of(problem), auto_settings(problem)};
         if (std::ranges::count(probes, probe) > 0) continue;
         probes.push_back(probe);
-        sign_kernel(wire, std::move(probe), stream, asked);
+        sign_kernel(wire, probe.first, probe.second, stream, asked);
       }
     }
     for (const MeasureKind measure : measures_) {
@@ -123,23 +131,47 @@ class CmaTarget final : public Target {
 
  private:
   std::set<MeasureKind> measures_;
+  std::optional<Space> base_;
 };
+
+enum class Base { paper, extended, defaults };
+
+Space base_space(Base base, std::span<const TuningProblem> problems, int format) {
+  if (base == Base::paper) return paper_space();
+  if (base == Base::defaults) return default_space(cma_schema());
+  if (format == 1) return format_1_extended_space();
+  Space space = extended_space();
+  // Beyond this the full model takes hundreds of microseconds an evaluation.
+  constexpr int kMostForFullInRange = 12;
+  if (std::ranges::any_of(problems, [](const TuningProblem& one) {
+        return cma_problems(*one.own).back().dimension > kMostForFullInRange;
+      })) {
+    const Parameter& surrogate = *cma_schema().find("surrogate");
+    space.entries[surrogate.index].domain = words_of(surrogate, {"none", "diagonal"});
+  }
+  return space;
+}
 
 }  // namespace
 
 TargetSetup read_cma_target(std::span<const Field> problems, const Field* space,
                             const std::filesystem::path& folder, int format) {
-  TargetSetup setup{{}, {}, paper_space()};
+  TargetSetup setup;
   for (const Field& table : problems) setup.problems.push_back(read_problem(table, folder));
-  setup.target = std::make_shared<CmaTarget>(setup.problems);
-  if (space == nullptr) return setup;
-  if (const Field* base = space->find("base")) {
-    const std::array bases{paper_space(),
-                           format == 1 ? format_1_extended_space() : extended_space(),
-                           default_space(cma_schema())};
-    setup.space = bases.at(base->one_of({"paper", "extended", "default"}));
-  }
-  setup.space = read_space(*space, cma_schema(), setup.space, {"base"});
+  const bool are_users =
+      !problems.empty() && std::ranges::all_of(setup.problems, [](const TuningProblem& one) {
+        return one.own->runs_users_code;
+      });
+  Base base = are_users && format > 1 ? Base::extended : Base::paper;
+  if (const Field* field = space ? space->find("base") : nullptr)
+    base = static_cast<Base>(field->one_of({"paper", "extended", "default"}));
+  setup.space = base_space(base, setup.problems, format);
+  const bool from_auto = base == Base::extended && format > 1;
+  setup.target = std::make_shared<CmaTarget>(setup.problems,
+                                             from_auto ? std::optional(setup.space) : std::nullopt);
+  if (are_users && from_auto) setup.tuners = {"local"};
+  setup.automatic_is_dear = !are_users && !from_auto;
+  if (space != nullptr) setup.space = read_space(*space, cma_schema(), setup.space, {"base"});
   return setup;
 }
 

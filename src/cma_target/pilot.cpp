@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/statistics.hpp"
+#include "cma/auto_settings.hpp"
 
 namespace cmatune {
 namespace {
@@ -77,10 +78,19 @@ struct Path {
   }
 };
 
+/// The evaluations go one by one, whatever the batch, since that gets furthest. Long runs that all
+/// began at the centre would all end in its basin.
+Settings pilot_settings(const Problem& problem, int run) {
+  if (run < short_pilot_runs(problem)) return {};
+  Settings settings = auto_settings(box_of(problem), budget_of(problem, run));
+  if (run > short_pilot_runs(problem)) settings.first_mean = Placement::random;
+  return settings;
+}
+
 Path search(const Problem& problem, int case_index, int run, Stream stream,
             const Evaluate& evaluate, bool until_finite = false) {
-  const Settings settings = run < short_pilot_runs(problem) ? Settings{} : auto_settings();
-  MinimizerSpec spec = minimizer_spec(problem, case_index, settings, stream.child(run));
+  MinimizerSpec spec =
+      minimizer_spec(problem, case_index, pilot_settings(problem, run), stream.child(run));
   spec.budget = budget_of(problem, run);
   Minimizer minimizer(spec);
   const std::size_t d = problem.dimension;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cma_target/auto_configuration.hpp"
+
 namespace cmatune {
 namespace {
 
@@ -11,7 +13,8 @@ constexpr std::int64_t kPooledMostEarned = std::int64_t{1} << 42;
 
 class PooledScorer final : public Scorer {
  public:
-  explicit PooledScorer(std::span<const Problem> problems) {
+  explicit PooledScorer(std::span<const Problem> problems)
+      : problems_(problems.begin(), problems.end()) {
     for (const Problem& problem : problems) {
       scorers_.push_back(parts_.emplace_back(problem).make_scorer());
     }
@@ -28,9 +31,10 @@ class PooledScorer final : public Scorer {
     for (int start = 0; start < std::min(step, count); ++start) {
       const int k = (first + start) % step;
       const RunRange own{(first + start) / step, (count - start - 1) / step + 1};
-      const RunResults some = scorers_[k]->run(
-          {request.configuration, request.stream.child(parts_[k].problem.dimension), own},
-          heartbeat);
+      const RunResults some =
+          scorers_[k]->run({configuration_in(problems_[k], problems_, request.configuration),
+                            request.stream.child(problems_[k].dimension), own},
+                           heartbeat);
       all.solved += some.solved;
       for (int i = 0, run = start; i < own.count; ++i, run += step) {
         all.earned[run] =
@@ -58,6 +62,7 @@ class PooledScorer final : public Scorer {
   FailureCount take_failures() override { return {}; }
 
  private:
+  std::vector<Problem> problems_;
   std::vector<CmaCases> parts_;
   std::vector<std::unique_ptr<Scorer>> scorers_;
 };
@@ -66,8 +71,9 @@ struct PooledRehearsal final : Rehearsal {
   Played play(const Configuration& configuration, int runs) override {
     const int count = static_cast<int>(parts.size());
     Played mean;
-    for (const std::unique_ptr<Rehearsal>& part : parts) {
-      const Played one = part->play(configuration, std::max(1, runs / count));
+    for (int k = 0; k < count; ++k) {
+      const Played one = parts[k]->play(configuration_in(problems[k], problems, configuration),
+                                        std::max(1, runs / count));
       mean.score.value += one.score.value / count;
       mean.score.standard_error =
           std::hypot(mean.score.standard_error, one.score.standard_error / count);
@@ -78,6 +84,7 @@ struct PooledRehearsal final : Rehearsal {
     return mean;
   }
 
+  std::vector<Problem> problems;
   std::vector<std::unique_ptr<Rehearsal>> parts;
 };
 
@@ -106,6 +113,7 @@ std::unique_ptr<Scorer> PooledCases::make_scorer() const {
 std::unique_ptr<Rehearsal> PooledCases::rehearse(Stream stream, double seconds,
                                                  std::int64_t candidates) const {
   auto rehearsal = std::make_unique<PooledRehearsal>();
+  rehearsal->problems = problems;
   for (const Problem& problem : problems)
     rehearsal->parts.push_back(
         CmaCases(problem).rehearse(stream, seconds / problems.size(), candidates));

@@ -188,9 +188,9 @@ std::optional<CasePlan> read_objective_test(const Field& table, const CasePlan& 
 
 void check_keys(const Field& table, bool is_users) {
   std::vector<std::string_view> keys{
-      "name",      "functions",    "dimension",  "budget",         "budget_per_dimension",
-      "instances", "runs",         "targets",    "test_functions", "test_instances",
-      "measure",   "test_optimum", "dimensions", "test_dimensions"};
+      "name",      "functions",    "dimension",  "budget",          "budget_per_dimension",
+      "instances", "runs",         "targets",    "test_functions",  "test_instances",
+      "measure",   "test_optimum", "dimensions", "test_dimensions", "batch"};
   keys.insert(keys.end(), objective_keys().begin(), objective_keys().end());
   table.allow_keys(keys);
   constexpr std::string_view kBbobKeys[] = {"functions", "test_functions", "test_optimum",
@@ -238,6 +238,8 @@ TuningProblem read_problem(const Field& table, const std::filesystem::path& fold
         read_targets(*field, are_values ? std::optional(sign_of(problem)) : std::nullopt);
   }
   if (const Field* field = table.find("measure")) problem.measure = read_measure(*field);
+  if (const Field* field = table.find("batch"))
+    problem.batch = static_cast<int>(field->whole(1, kLargestLambda));
   check_size(problem, table, std::ssize(dimensions));
   const CasePlan own{problem, dimensions};
   const std::optional<CasePlan> test =

@@ -24,7 +24,6 @@ struct Experiment : TargetSetup {
   /// The format version by which the text is read, since named spaces grow.
   int format = kFormatVersion;
   std::uint64_t seed = 1;
-  std::vector<std::string> tuners{"cmawm"};
   int repetitions = 1;
   Traces traces = Traces::runs;
   /// The runs that `with_pilot` has applied.

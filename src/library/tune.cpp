@@ -25,7 +25,8 @@ Experiment experiment_of(const TunedFunction& function, const std::vector<Variab
                              Field::of("dimension", variables.size()),
                              Field::of("budget", options.budget),
                              Field::of("instances", fmt::format("1-{}", options.instances)),
-                             Field::of("runs", options.runs)};
+                             Field::of("runs", options.runs),
+                             Field::of("batch", options.batch)};
   if (options.optimum) problem.push_back(Field::of("optimum", *options.optimum));
   Field targets{.path = "targets", .key = "targets", .kind = Field::Kind::array};
   for (const double target : options.targets)
@@ -33,10 +34,11 @@ Experiment experiment_of(const TunedFunction& function, const std::vector<Variab
   if (!options.targets.empty()) problem.push_back(targets);
   Field root = parse_toml("[space]\n" + options.space, "TuningOptions::space");
   root.children.push_back(Field::table_of("problem", problem));
-  root.children.push_back(Field::table_of(
-      "tuning",
-      {Field::of("tuners", options.tuner), Field::of("evaluations", options.evaluations),
-       Field::of("validations", options.validations), Field::of("traces", "candidates")}));
+  std::vector<Field> tuning{Field::of("evaluations", options.evaluations),
+                            Field::of("validations", options.validations),
+                            Field::of("traces", "candidates")};
+  if (!options.tuner.empty()) tuning.push_back(Field::of("tuners", options.tuner));
+  root.children.push_back(Field::table_of("tuning", tuning));
   Experiment experiment = experiment_from(root, "TuningOptions");
   experiment.seed = options.seed;
   Problem own = cma_problem(*experiment.problems.front().own);
@@ -76,7 +78,7 @@ Settings load_tuned_settings(const std::filesystem::path& results, std::string_v
                              std::string* note) {
   const TunedSettings found = tuned_settings_in(results, problem);
   if (note != nullptr) *note = found.note;
-  return found.advised;
+  return found.advises_auto ? auto_settings() : found.advised;
 }
 
 TuningResult tune(const TunedFunction& function, const std::vector<Variable>& variables,
@@ -93,9 +95,12 @@ TuningResult tune(const TunedFunction& function, const std::vector<Variable>& va
   const Validation validation =
       validation_of(*experiment.target,
                     validation_trials(experiment, experiment.problems.front(), {}), log.validation);
-  const Evidence evidence = evidence_of(log.summary, validation, &log.confirmation, false);
+  const Evidence evidence =
+      evidence_of(experiment, log.summary, validation, &log.confirmation, false);
   const Advice advice = advice_from(evidence, *experiment.target);
   const Interval gain = difference_interval(evidence.own.tuned, evidence.own.defaults);
+  const Interval over_auto = difference_interval(evidence.own.tuned, evidence.own.automatic);
+  const auto evaluations = evaluations_over_rival(evidence.own, *experiment.problems.front().own);
   return {.settings = settings_of(advice.configuration),
           .observed_auc = log.summary.answer.value_or(Answer{}).observed,
           .validated_auc = mean(evidence.own.tuned),
@@ -105,7 +110,11 @@ TuningResult tune(const TunedFunction& function, const std::vector<Variable>& va
           .solved = evidence.own.solved,
           .tuned_settings = settings_of(evidence.configuration),
           .auto_auc = mean(evidence.own.automatic),
-          .note = advice.note};
+          .note = advice.note,
+          .verdict = verdict(evidence),
+          .evaluation_ratio = evaluations ? std::optional(evaluations->ratio) : std::nullopt,
+          .auto_gain_low = over_auto.low,
+          .auto_gain_high = over_auto.high};
 }
 
 }  // namespace cmatune

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/clock.hpp"
 #include "master/task_sizer.hpp"
@@ -132,21 +133,18 @@ RehearsedTuning rehearse_tuning(const TunerKind& kind, const TunerSpec& spec, Re
           tuner->answer().value_or(Answer{}).configuration};
 }
 
-/// Of a run of validation, half of which is on the defaults.
-double validation_seconds(const TuningProblem& entry, const Configuration& tuned, Rehearsal& own,
-                          Rehearsal& held_out) {
-  double runs = 0;
+/// Each contender is played once on each kind of cases.
+double seconds_of(std::span<const Trial> trials, Rehearsal& own, Rehearsal& held_out) {
+  std::map<std::pair<Contender, CaseKind>, double> run_seconds;
   double seconds = 0;
-  const auto add = [&](const CaseSet& cases, Rehearsal& rehearsal) {
-    const int count = cases.runs_per_candidate();
-    for (const Configuration& configuration : {tuned, Configuration{}}) {
-      runs += count;
-      seconds += count * rehearsal.play(configuration, count).seconds;
-    }
-  };
-  add(*entry.own, own);
-  if (entry.held_out) add(*entry.held_out, held_out);
-  return seconds / runs;
+  for (const auto& [contender, kind, candidate] : trials) {
+    const auto [known, is_new] = run_seconds.try_emplace({contender, kind});
+    Rehearsal& rehearsal = kind == CaseKind::tuning ? own : held_out;
+    if (is_new)
+      known->second = rehearsal.play(candidate.configuration, candidate.runs.count).seconds;
+    seconds += candidate.runs.count * known->second;
+  }
+  return seconds;
 }
 
 struct Totals {
@@ -203,9 +201,11 @@ void add_problem(const Experiment& experiment, const TuningProblem& entry,
     const double model_seconds = candidates * tuner.seconds;
     const double dispatch_seconds =
         kRepetitionSeconds + candidates * kDispatchSeconds + bytes * kDispatchSecondsPerByte;
+    Rehearsal& held_out = other_functions ? *other_functions : *rehearsal;
     const double checking_seconds =
-        checking_runs * validation_seconds(entry, answer, *rehearsal,
-                                           other_functions ? *other_functions : *rehearsal);
+        seconds_of(validation_trials(experiment, entry, answer), *rehearsal, held_out) +
+        seconds_of(confirmation_trials(experiment, entry, answer), *rehearsal, held_out) /
+            repetitions / tuners.size();
     total.whole.inner_runs += repetitions * (work.runs + checking_runs);
     total.whole.core_seconds += repetitions * (work.seconds + checking_seconds + model_seconds +
                                                dispatch_seconds + padding * kPaddingSecondsPerByte);

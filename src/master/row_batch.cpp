@@ -33,6 +33,8 @@ using RowsScored = std::function<void(std::span<const Row>)>;
 
 Order order_from(RowBatch& batch, std::size_t first, Log& log, const RowsScored& scored) {
   Order order{.problem = batch.problems[first], .with_traces = batch.with_traces};
+  // Format 1 has no place for them.
+  order.with_ecdfs = batch.first.phase == Phase::validation && log.experiment().format > 1;
   order.scored = [&batch, first, &log, scored](std::size_t request, std::vector<Outcome> outcomes,
                                                double seconds) {
     const std::span<Row> rows = std::span(batch.rows).subspan(first + request, outcomes.size());

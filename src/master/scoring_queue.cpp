@@ -47,7 +47,7 @@ void ScoringQueue::add_gaps(const std::shared_ptr<const Order>& order, double tu
     sizer_.add_waiting(order->problem, gap.count);
     entries_.emplace(turn, Entry{order, 0, split, gap});
   };
-  const std::size_t targets = order->with_traces ? problems_[order->problem]->targets : 0;
+  const std::size_t targets = order->needs_hitting_times() ? problems_[order->problem]->targets : 0;
   for (const auto& [first, chunk] : split->chunks) {
     if (chunk.hitting_times.size() != chunk.earned.size() * targets) throw DecodeError();
     add_gap_up_to(first);
@@ -153,7 +153,7 @@ Task ScoringQueue::take_batch() {
   if (next == requests.size()) pop_front();
   sizer_.add_waiting(order->problem, -runs);
 
-  return {encode(TaskKind::batch, order->problem, order->with_traces, batch),
+  return {encode(TaskKind::batch, order->problem, order->with_traces, order->with_ecdfs, batch),
           expected_seconds(order->problem, runs),
           [this, order, first, runs](std::string_view reply) {
             std::vector<Outcome> outcomes;
@@ -174,7 +174,7 @@ Task ScoringQueue::take_chunk() {
   if (left.count == 0) pop_front();
   sizer_.add_waiting(order->problem, -runs.count);
 
-  return {encode(TaskKind::chunk, order->problem, order->with_traces, request),
+  return {encode(TaskKind::chunk, order->problem, order->needs_hitting_times(), request),
           expected_seconds(order->problem, runs.count),
           [this, order, split, runs](std::string_view reply) {
             Chunk chunk{runs.first};
@@ -188,10 +188,10 @@ Task ScoringQueue::take_chunk() {
             }
             split->chunks.emplace(runs.first, std::move(chunk.results));
             if (split->missing > 0) return;
-            order->scored(
-                split->request,
-                {outcome_of(*problems_[order->problem], split->joined(), order->with_traces)},
-                split->seconds);
+            order->scored(split->request,
+                          {outcome_of(*problems_[order->problem], split->joined(),
+                                      order->with_traces, order->with_ecdfs)},
+                          split->seconds);
           }};
 }
 

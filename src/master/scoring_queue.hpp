@@ -22,6 +22,9 @@ struct Order {
   std::function<void(std::size_t request, const Chunk&)> chunk_scored;
   /// Pieces from an earlier job, for an order of one request. Some runs must be missing.
   std::vector<Chunk> saved;
+  bool with_ecdfs = false;
+
+  [[nodiscard]] bool needs_hitting_times() const { return with_traces || with_ecdfs; }
 };
 
 /// Turns requests into tasks for workers: quick ones travel in batches, and slow ones are

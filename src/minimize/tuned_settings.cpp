@@ -66,7 +66,8 @@ TunedSettings tuned_settings_in(const std::filesystem::path& results, std::strin
   return {settings_of(advice.configuration),
           settings_of(advice.tuned),
           advice.note,
-          {sizes.begin(), sizes.end()}};
+          {sizes.begin(), sizes.end()},
+          advice.choice == Contender::automatic};
 }
 
 TunedSettings tuned_settings_in_toml(const std::filesystem::path& file) {

@@ -18,6 +18,8 @@ struct TunedSettings {
   std::string note;
   /// Their dimensions and budgets are what the settings were tuned for; empty if that is unknown.
   std::vector<Problem> tuned_for = {};
+  /// Then `advised` is the `auto` of the tuned problem, and another problem has its own.
+  bool advises_auto = false;
 };
 
 /// As `advice_in`. Throws InputError, also if the results are another target's.

@@ -5,6 +5,7 @@
 #include <limits>
 #include <stdexcept>
 
+#include "cma/auto_settings.hpp"
 #include "problems/bbob/instance.hpp"
 #include "problems/bbob/suite.hpp"
 #include "simd/scalar.hpp"
@@ -67,6 +68,10 @@ Goal goal_of(const Problem& problem, int case_index) {
 Box box_of(const Problem& problem) {
   if (problem.user) return problem.user->box;
   return {std::vector(problem.dimension, Variable::real(-kBound, kBound))};
+}
+
+Settings auto_settings(const Problem& problem) {
+  return auto_settings(box_of(problem), problem.budget, problem.batch);
 }
 
 MinimizerSpec minimizer_spec(const Problem& problem, int case_index, const Settings& settings,

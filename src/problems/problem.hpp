@@ -37,6 +37,7 @@ struct Problem {
   std::vector<double> targets = default_targets();  ///< Strictly falling.
   std::optional<UserObjective> user;
   MeasureKind measure = MeasureKind::auc;
+  int batch = 1;  ///< Points that can be evaluated at once.
 
   bool operator==(const Problem&) const = default;
 };
@@ -62,6 +63,9 @@ Goal goal_of(const Problem& problem, int case_index);
 inline double sign_of(const Problem& problem) { return problem.user ? problem.user->sign() : 1; }
 
 Box box_of(const Problem& problem);
+
+/// The settings called `auto`.
+Settings auto_settings(const Problem& problem);
 
 /// A single run, the same as one of the scorer's on that stream.
 MinimizerSpec minimizer_spec(const Problem& problem, int case_index, const Settings& settings,

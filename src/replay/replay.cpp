@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cma/parameters.hpp"
+#include "cma_target/auto_configuration.hpp"
 #include "cma_target/cma_cases.hpp"
 #include "master/master.hpp"
 #include "replay/case_names.hpp"
@@ -88,7 +89,7 @@ std::vector<DimensionRequest> requests_by_dimension(const CaseSet& cases, const 
   for (int i = 0; i < std::min(step, count); ++i) {
     const Problem& problem = problems[(first + i) % step];
     parts.push_back({&problem,
-                     {request.configuration,
+                     {configuration_in(problem, problems, request.configuration),
                       request.stream.child(problem.dimension),
                       {(first + i) / step, (count - i - 1) / step + 1}}});
   }

@@ -72,23 +72,39 @@ bool goes_as_stored(const StoredRow& row, std::int64_t run, const RunTrace& trac
                             trace.results.hitting_times);
 }
 
-void write_generations(const Problem& problem, const RunTrace& trace, OutputFile& output) {
+/// Local searches have no generations, so each of their improvements gets a row.
+void write_generations(const Problem& problem, const RunTrace& trace, bool has_local_searches,
+                       OutputFile& output) {
   std::string text = "generation,restarts,lambda,evaluations,best,best_so_far,targets_hit,sigma";
   const int d = problem.dimension;
   for (int i = 0; i < d; ++i) text += fmt::format(",mean_{}", i);
   for (int i = 0; i < d * d; ++i) text += fmt::format(",covariance_{}_{}", i / d, i % d);
   output.write(text + '\n');
+  const auto targets_hit = [&](std::int64_t evaluations) {
+    return std::ranges::count_if(trace.results.hitting_times, [&](std::uint32_t time) {
+      return time != 0 && time <= evaluations;
+    });
+  };
   double best = std::numeric_limits<double>::infinity();
+  auto next = trace.improvements.begin();
+  const auto pass_improvements = [&](std::int64_t up_to, bool are_rows) {
+    for (; next != trace.improvements.end() && next->evaluation <= up_to; ++next) {
+      best = std::min(best, next->value);
+      if (!are_rows) continue;
+      output.write(fmt::format(",,,{},{},{},{},{}\n", next->evaluation, next->value, best,
+                               targets_hit(next->evaluation), std::string(d + d * d, ',')));
+    }
+  };
   int number = 0;
   for (const RunTrace::Generation& g : trace.generations) {
+    pass_improvements(g.evaluations - g.lambda, has_local_searches);
+    pass_improvements(g.evaluations, false);
     best = std::min(best, g.best_value);
-    const auto hit = std::ranges::count_if(trace.results.hitting_times, [&](std::uint32_t time) {
-      return time != 0 && time <= g.evaluations;
-    });
     output.write(fmt::format("{},{},{},{},{},{},{},{},{},{}\n", number++, g.restarts, g.lambda,
-                             g.evaluations, g.best_value, best, hit, g.sigma,
+                             g.evaluations, g.best_value, best, targets_hit(g.evaluations), g.sigma,
                              fmt::join(g.mean, ","), fmt::join(g.covariance, ",")));
   }
+  pass_improvements(std::numeric_limits<std::int64_t>::max(), has_local_searches);
 }
 
 }  // namespace
@@ -111,7 +127,8 @@ void export_trace(StoredStudy& study, const Summary& summary, const RunAddress& 
         "another version of cmatune made the file",
         study.path().string()));
   }
-  write_generations(*problem, trace, output);
+  write_generations(*problem, trace,
+                    settings_of(run.configuration).local_search != LocalSearches::none, output);
 }
 
 }  // namespace cmatune

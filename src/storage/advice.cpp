@@ -15,7 +15,8 @@ Evidence evidence_in(Results& results, const Summary& summary, std::size_t among
   if (confirmation != nullptr && confirmation->winner != summary.id) confirmation = nullptr;
   const bool needs_validation =
       summary.complete && (confirmation == nullptr || confirmation->scores.own.tuned.empty());
-  return evidence_of(summary, needs_validation ? results.read(summary).validation : Validation{},
+  return evidence_of(results.experiment(), summary,
+                     needs_validation ? results.read(summary).validation : Validation{},
                      confirmation, among > 1);
 }
 

@@ -42,6 +42,7 @@ bool is_possible(const Validation& validation, std::span<const Trial> trials) {
         return std::ssize(values) == count && std::ranges::all_of(values, is_share);
       };
       if (!is_whole(scores) || !std::ranges::all_of(scores.by_dimension, is_whole)) return false;
+      if (!std::ranges::all_of(scores_of(scores.ecdfs, contender), is_share)) return false;
     }
   }
   return is_share(validation.own.solved);

@@ -120,6 +120,9 @@ void validation_arrays(auto& validation, const Measure& measure, const auto& arr
       array(start + "auto_" + measure.key, of.automatic);
     };
     contenders(prefix, *scores);
+    array(prefix + "ecdf", scores->ecdfs.tuned);
+    array(prefix + "default_ecdf", scores->ecdfs.defaults);
+    array(prefix + "auto_ecdf", scores->ecdfs.automatic);
     for (auto& part : scores->by_dimension)
       contenders(fmt::format("{}d{}_", prefix, part.dimension), part);
     array(prefix + "cost", scores->tuned_costs);

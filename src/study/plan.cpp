@@ -78,7 +78,10 @@ const TuningProblem& problem_of(const Experiment& experiment, const RepetitionId
 
 TunerSpec tuner_spec(const Experiment& experiment, const RepetitionId& id) {
   const CaseSet& cases = *problem_of(experiment, id).own;
-  return {.space = experiment.space,
+  Space space = experiment.target->space_for(experiment.space, cases);
+  // The user's own first settings may fill the budget.
+  if (std::ssize(space.first) > experiment.evaluations) space.first.erase(space.first.begin());
+  return {.space = std::move(space),
           .cases = cases.count(),
           .runs_per_candidate = cases.runs_per_candidate(),
           .evaluations = experiment.evaluations,

@@ -96,6 +96,13 @@ struct FreshDimensionScores {
   std::vector<double> automatic = {};
 };
 
+/// Each contender's mean `Score::ecdf`.
+struct FreshEcdfs {
+  std::vector<double> tuned = {};
+  std::vector<double> defaults = {};
+  std::vector<double> automatic = {};
+};
+
 /// The scores of three contenders on one kind of cases, each on a stream of its own.
 struct FreshScores {
   std::vector<double> tuned;
@@ -106,6 +113,7 @@ struct FreshScores {
   std::vector<double> tuned_costs = {};
   std::vector<double> default_costs = {};
   std::vector<FreshDimensionScores> by_dimension = {};  ///< As `CaseSet::dimensions`.
+  FreshEcdfs ecdfs = {};
 };
 
 /// Scores on runs that tuning never saw.
@@ -146,9 +154,10 @@ void fields(auto& wire, Comparison& c) {
 void fields(auto& wire, FreshDimensionScores& s) {
   wire(s.dimension, s.tuned, s.defaults, s.automatic);
 }
+void fields(auto& wire, FreshEcdfs& e) { wire(e.tuned, e.defaults, e.automatic); }
 void fields(auto& wire, FreshScores& s) {
   wire(s.tuned, s.defaults, s.automatic, s.solved);
-  since_format_2(wire, s.tuned_costs, s.default_costs, s.by_dimension);
+  since_format_2(wire, s.tuned_costs, s.default_costs, s.by_dimension, s.ecdfs);
 }
 void fields(auto& wire, Confirmation& c) {
   wire(c.winner, c.configuration, c.scores.own, c.scores.held_out);

@@ -17,6 +17,19 @@ void add_trials(std::vector<Trial>& trials, int count, Contender contender,
   }
 }
 
+/// Where they would take longer than the tuning, there are a tenth as many.
+int auto_validations(const Experiment& experiment) {
+  constexpr int kFewest = 5;
+  const int all = experiment.validations;
+  return experiment.automatic_is_dear ? std::min(all, std::max(kFewest, all / 10)) : all;
+}
+
+/// `mean` is that of `count` − 1 curves, and becomes that of these and `one`.
+void add_to_mean(std::vector<double>& mean, const std::vector<double>& one, std::size_t count) {
+  mean.resize(one.size());
+  for (std::size_t i = 0; i < one.size(); ++i) mean[i] += (one[i] - mean[i]) / count;
+}
+
 }  // namespace
 
 std::string_view name_of(Contender contender) {
@@ -37,12 +50,17 @@ std::vector<Trial> validation_trials(const Experiment& experiment, const TuningP
 std::vector<Trial> confirmation_trials(const Experiment& experiment, const TuningProblem& problem,
                                        const Configuration& tuned) {
   std::vector<Trial> trials;
+  for (const CaseKind kind : {CaseKind::tuning, CaseKind::held_out}) {
+    const SharedCases& cases = kind == CaseKind::tuning ? problem.own : problem.held_out;
+    if (const auto automatic = cases ? experiment.target->automatic(*cases) : std::nullopt)
+      add_trials(trials, auto_validations(experiment), Contender::automatic, *automatic, problem,
+                 kind);
+  }
   const auto add = [&](Contender contender, const Configuration& configuration) {
     for (const CaseKind kind : {CaseKind::tuning, CaseKind::held_out}) {
       add_trials(trials, experiment.validations, contender, configuration, problem, kind);
     }
   };
-  if (const auto automatic = experiment.target->automatic()) add(Contender::automatic, *automatic);
   if (!is_contest(experiment)) return trials;
   add(Contender::defaults, {});
   add(Contender::tuned, tuned);
@@ -86,6 +104,8 @@ Validation validation_of(const Target& target, std::span<const Trial> trials,
     const auto& [contender, kind, candidate] = trials[i];
     scores_of(validation, contender, kind).push_back(rows[i].score.value);
     FreshScores& scores = kind == CaseKind::tuning ? validation.own : validation.held_out;
+    add_to_mean(scores_of(scores.ecdfs, contender), rows[i].score.ecdf,
+                scores_of(scores, contender).size());
     if (contender == Contender::tuned) scores.solved += rows[i].score.solved;
     for (const auto& [dimension, value] : rows[i].score.by_dimension)
       scores_of(scores_in(scores, dimension), contender).push_back(value);

@@ -8,6 +8,7 @@
 
 #include "base/statistics.hpp"
 #include "study/confirmation.hpp"
+#include "study/plan.hpp"
 
 namespace cmatune {
 namespace {
@@ -60,8 +61,8 @@ bool defaults_beat_auto(const Validation& evidence) {
 }
 
 /// The better of the untuned settings, for tuned ones that lost.
-Advice fall_back(const Validation& evidence, const Target& target, const Deficit& deficit) {
-  const std::optional<Configuration> automatic = target.automatic();
+Advice fall_back(const Validation& evidence, const std::optional<Configuration>& automatic,
+                 const Deficit& deficit) {
   const bool defaults = !automatic || defaults_beat_auto(evidence);
   return {defaults ? Configuration{} : *automatic,
           defaults ? Contender::defaults : Contender::automatic, deficit.rival,
@@ -74,7 +75,7 @@ std::optional<Advice> loss_in(const Evidence& evidence, const Target& target, in
   const std::optional<Deficit> deficit =
       clearest_deficit(there, target.measure().name, fmt::format(" in dimension {}", dimension));
   if (!deficit || !deficit->is_beyond_noise) return {};
-  return fall_back(there, target, *deficit);
+  return fall_back(there, evidence.automatic, *deficit);
 }
 
 /// A loss in other dimensions says nothing against the settings where they were tuned.
@@ -83,23 +84,25 @@ Validation in_tuned_dimensions(const Evidence& evidence) {
   return {evidence.own, within(evidence.held_out, dimensions_of({evidence.own}))};
 }
 
-bool loses_in_some_dimension(const FreshScores& scores) {
-  return std::ranges::any_of(scores.by_dimension, [](const FreshDimensionScores& part) {
-    return standing(part.tuned, part.defaults) == Standing::behind;
-  });
-}
+Standing standing_in(const auto& scores) { return standing(scores.tuned, rival_scores(scores)); }
 
 }  // namespace
 
-Evidence evidence_of(const Summary& summary, const Validation& validation,
-                     const Confirmation* confirmation, bool was_chosen) {
+Evidence evidence_of(const Experiment& experiment, const Summary& summary,
+                     const Validation& validation, const Confirmation* confirmation,
+                     bool was_chosen) {
   const bool is_confirmed = confirmation != nullptr && !confirmation->scores.own.tuned.empty();
   Evidence evidence{is_confirmed ? confirmation->scores : validation, tuned_configuration(summary),
                     was_chosen && !is_confirmed && summary.validation};
+  const CaseSet& cases = *problem_of(experiment, summary.id).own;
+  evidence.automatic = experiment.target->automatic(cases);
+  const std::vector<Configuration> first = tuner_spec(experiment, summary.id).space.first;
+  evidence.began_at_automatic = !first.empty() && first.front() == evidence.automatic;
   if (confirmation == nullptr) return evidence;
   for (const auto kind : {&Validation::own, &Validation::held_out}) {
     const FreshScores& confirmed = confirmation->scores.*kind;
     (evidence.*kind).automatic = confirmed.automatic;
+    (evidence.*kind).ecdfs.automatic = confirmed.ecdfs.automatic;
     for (const FreshDimensionScores& part : confirmed.by_dimension)
       scores_in(evidence.*kind, part.dimension).automatic = part.automatic;
   }
@@ -120,16 +123,29 @@ int nearest_dimension(std::span<const int> dimensions, int wanted) {
 }
 
 // One verdict for both kinds of cases, since two would give chance two tries.
-std::string_view verdict(const Evidence& evidence) {
-  const Standing own = standing(evidence.own.tuned, evidence.own.defaults);
+std::string verdict(const Evidence& evidence) {
+  if (evidence.configuration == evidence.automatic)
+    return "Tuning did not help: nothing beat the auto settings.";
+  const Standing own = standing_in(evidence.own);
   if (own == Standing::unknown) return "Too few validations to tell whether tuning helped.";
-  if (own == Standing::behind) return "Tuning did not help: the default settings are better.";
+  if (own == Standing::behind) {
+    return fmt::format("Tuning did not help: the {} settings are better.",
+                       name_of(rival_in(evidence.own)));
+  }
   if (own == Standing::level) return "Tuning did not help: the gain cannot be told from noise.";
-  const Standing held_out = standing(evidence.held_out.tuned, evidence.held_out.defaults);
-  if (held_out == Standing::behind)
-    return "Tuning did not help on held-out cases: there the default settings are better.";
-  if (loses_in_some_dimension(evidence.own) || loses_in_some_dimension(evidence.held_out))
-    return "Tuning did not help in every dimension: in some, the default settings are better.";
+  const Standing held_out = standing_in(evidence.held_out);
+  if (held_out == Standing::behind) {
+    return fmt::format("Tuning did not help on held-out cases: there the {} settings are better.",
+                       name_of(rival_in(evidence.held_out)));
+  }
+  for (const FreshScores* scores : {&evidence.own, &evidence.held_out}) {
+    for (const FreshDimensionScores& part : scores->by_dimension) {
+      if (standing_in(part) != Standing::behind) continue;
+      return fmt::format(
+          "Tuning did not help in every dimension: in some, the {} settings are better.",
+          name_of(rival_in(part)));
+    }
+  }
   return evidence.held_out.tuned.empty() || held_out == Standing::ahead
              ? "Tuning helped."
              : "Tuning gained on its own cases; on held-out ones the gain cannot be told from "
@@ -145,11 +161,19 @@ Advice advice_from(const Evidence& evidence, const Target& target, std::optional
   // Flattered scores that lose would lose all the more without their luck.
   const Validation at_home = in_tuned_dimensions(evidence);
   const std::optional<Deficit> deficit = clearest_deficit(at_home, target.measure().name);
-  if (deficit && deficit->is_beyond_noise) return fall_back(at_home, target, *deficit);
+  if (evidence.configuration == evidence.automatic &&
+      rival_in(evidence.own) == Contender::automatic)
+    return {evidence.configuration, Contender::automatic};
+  if (deficit && deficit->is_beyond_noise) return fall_back(at_home, evidence.automatic, *deficit);
+  if (evidence.began_at_automatic && rival_in(evidence.own) == Contender::automatic &&
+      mean(evidence.own.automatic) > mean(evidence.own.tuned)) {
+    return {*evidence.automatic, Contender::automatic, Contender::automatic,
+            fmt::format("The tuned settings did not beat {}.", deficit.value().text)};
+  }
   if (deficit) {
     advice.note =
         fmt::format("The tuned settings scored below {}, which may be noise.", deficit->text);
-  } else if (evidence.own.automatic.empty() && target.automatic()) {
+  } else if (evidence.own.automatic.empty() && evidence.automatic) {
     advice.note = "The tuned settings have not been compared with the auto settings.";
   }
   const std::vector<int> measured = dimensions_of(evidence);

@@ -1,4 +1,4 @@
 cmatune_part(target
-  SOURCES hitting_times.cpp score.cpp
+  SOURCES ecdf.cpp hitting_times.cpp score.cpp
   PUBLIC cmatune_simd cmatune_space
   PRIVATE PkgConfig::libdeflate)

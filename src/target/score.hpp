@@ -62,6 +62,8 @@ struct Score {
   double cost = 0;
   /// For each of `CaseSet::dimensions`, if these are all the runs of a candidate.
   std::vector<DimensionScore> by_dimension = {};
+  /// Of a validation, if the cases have `targets`: see target/ecdf.hpp.
+  std::vector<double> ecdf = {};
 
   bool operator==(const Score&) const = default;
 };
@@ -105,7 +107,7 @@ void fields(auto& wire, RunResults& r) {
 void fields(auto& wire, DimensionScore& score) { wire(score.dimension, score.value); }
 void fields(auto& wire, Score& score) {
   wire(score.value, score.standard_error, score.solved);
-  since_format_2(wire, score.cost, score.by_dimension);
+  since_format_2(wire, score.cost, score.by_dimension, score.ecdf);
 }
 void fields(auto& wire, FailedPoint& point) { wire(point.index, point.reason); }
 void fields(auto& wire, FailureCount& failed) { wire(failed.count, failed.reason); }

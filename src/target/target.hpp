@@ -173,7 +173,13 @@ class Target {
     return true;
   }
   /// What its users would run without tuning, if that is not the default configuration.
-  [[nodiscard]] virtual std::optional<Configuration> automatic() const { return {}; }
+  [[nodiscard]] virtual std::optional<Configuration> automatic(const CaseSet& /*cases*/) const {
+    return {};
+  }
+  /// The experiment's space as a tuner gets it for these cases. It has the same axes.
+  [[nodiscard]] virtual Space space_for(const Space& space, const CaseSet& /*cases*/) const {
+    return space;
+  }
   /// Writes what this build computes in a few short runs that are like those on the problems, some
   /// of them the `drawn` ones. It runs no user's code.
   virtual void sign(Encoder& wire, std::span<const TuningProblem> problems, Stream stream,
@@ -188,6 +194,9 @@ struct TargetSetup {
   /// Those of [tuning], whose defaults depend on what a run costs.
   std::int64_t evaluations = 3000;
   int validations = 50;
+  std::vector<std::string> tuners{"cmawm"};
+  /// Whether a run of `Target::automatic` costs far more than one of the space's.
+  bool automatic_is_dear = false;
 };
 
 }  // namespace cmatune

@@ -1,5 +1,5 @@
 cmatune_part(tuning
-  SOURCES cmawm.cpp coordinates.cpp full_runs_tuner.cpp random_search.cpp
+  SOURCES cmawm.cpp coordinates.cpp full_runs_tuner.cpp local.cpp neighbours.cpp random_search.cpp
           smac.cpp tpe.cpp tuner.cpp
           models/features.cpp models/forest.cpp models/improvement_search.cpp models/parzen.cpp
           models/split_finder.cpp

@@ -108,12 +108,17 @@ std::optional<std::vector<double>> Coordinates::point_of(const Configuration& co
     if (entry.domain.contains(value) || !has_effect(parameter, configuration)) continue;
     if (is_active(space_, parameter, configuration) || value != parameter.default_value) return {};
   }
+  return known_part_of(configuration);
+}
+
+std::vector<double> Coordinates::known_part_of(const Configuration& configuration) const {
   std::vector<double> point;
   point.reserve(axes_.size());
   for (const Axis& axis : axes_) {
     const Parameter& parameter = *axis.domain().parameter;
     const bool active = !conditional_ || is_active(space_, parameter, configuration);
-    point.push_back(active ? axis.position_of(parameter.get(configuration)) : kInactive);
+    const Value value = parameter.get(configuration);
+    point.push_back(active && axis.domain().contains(value) ? axis.position_of(value) : kInactive);
   }
   return point;
 }

@@ -64,6 +64,8 @@ class Coordinates {
   /// Empty if the settings lie outside the space.
   [[nodiscard]] std::optional<std::vector<double>> point_of(
       const Configuration& configuration) const;
+  /// Likewise, but a value that lies outside counts as not active.
+  [[nodiscard]] std::vector<double> known_part_of(const Configuration& configuration) const;
 
  private:
   Space space_;

@@ -13,7 +13,7 @@ class FullRunsTuner : public Tuner {
 
   std::vector<Candidate> ask() final;
   void tell(std::span<const Candidate> generation, std::span<const Score> scores) final;
-  [[nodiscard]] std::optional<Answer> answer() const final { return best_; }
+  [[nodiscard]] std::optional<Answer> answer() const override { return best_; }
 
  protected:
   /// A whole generation, whatever is left of the budget.

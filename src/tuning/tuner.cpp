@@ -13,6 +13,7 @@ std::span<const TunerKind> tuner_kinds() {
       {.name = "tpe", .make = make_tpe, .model_based = true},
       {.name = "smac", .make = make_smac, .model_based = true},
       {.name = "race", .make = make_race, .extendable = false},
+      {.name = "local", .make = make_local_tuner},
   };
   return kKinds;
 }

@@ -4,6 +4,7 @@
 
 #include "base/clock.hpp"
 #include "study/plan.hpp"
+#include "target/ecdf.hpp"
 #include "target/hitting_times.hpp"
 #include "worker/delegation.hpp"
 
@@ -33,16 +34,17 @@ class StudyWorker final : public Worker {
  private:
   Bytes answer(TaskKind kind, Decoder& task, const CaseSet& cases, Scorer& scorer,
                const Heartbeat& heartbeat) {
-    const auto score = [&](const Request& request, bool with_trace) {
+    const auto score = [&](const Request& request, bool with_trace, bool with_ecdf = false) {
       heartbeat();
-      return outcome_of(cases, scorer.run(request, heartbeat), with_trace);
+      return outcome_of(cases, scorer.run(request, heartbeat), with_trace, with_ecdf);
     };
     switch (kind) {
       case TaskKind::batch: {
         const auto with_traces = task.read<bool>();
+        const auto with_ecdfs = task.read<bool>();
         std::vector<Outcome> outcomes;
         for (const Request& one : task.read<std::vector<Request>>())
-          outcomes.push_back(score(one, with_traces));
+          outcomes.push_back(score(one, with_traces, with_ecdfs));
         return encode(outcomes);
       }
       case TaskKind::chunk: {
@@ -79,9 +81,15 @@ class StudyWorker final : public Worker {
 
 }  // namespace
 
-Outcome outcome_of(const CaseSet& cases, const RunResults& results, bool with_trace) {
+Outcome outcome_of(const CaseSet& cases, const RunResults& results, bool with_trace,
+                   bool with_ecdf) {
   Outcome outcome{score_of(cases, results),
                   std::reduce(results.evaluations.begin(), results.evaluations.end())};
+  if (with_ecdf && cases.targets > 0) {
+    Ecdf ecdf(cases, kStoredEcdfSteps);
+    ecdf.add(results.hitting_times);
+    outcome.score.ecdf = ecdf.shares();
+  }
   if (!with_trace) return outcome;
   outcome.trace.run_values.reserve(results.earned.size());
   for (const double earned : results.earned)

@@ -10,15 +10,16 @@ namespace cmatune {
 /// A task begins with its kind and a `case_set_index`. A reply begins with a FailureCount, and ends
 /// with the seconds that the work took.
 enum class TaskKind : std::uint8_t {
-  batch,       ///< Whether to trace, and requests. The reply has their outcomes.
-  chunk,       ///< Whether to trace, and one request. The reply has its RunResults.
+  batch,  ///< Whether to trace, whether to add ECDFs, and requests. The reply has their outcomes.
+  chunk,  ///< Whether to trace, and one request. The reply has its RunResults.
   delegation,  ///< See worker/delegation.hpp.
   try_out,     ///< The reply is empty.
   pilot,       ///< A case and a run. The reply is PilotResults.
   points,      ///< A case and points. The reply is PointValues.
 };
 
-Outcome outcome_of(const CaseSet& cases, const RunResults& results, bool with_trace);
+Outcome outcome_of(const CaseSet& cases, const RunResults& results, bool with_trace,
+                   bool with_ecdf = false);
 
 std::unique_ptr<Worker> make_worker(Experiment experiment);
 

@@ -66,6 +66,24 @@ TEST_F(Minimize, RunsWithAutoUnlessToldOtherwise) {
   EXPECT_EQ(succeed(minimize + "--settings plain.toml"), succeed(minimize + "--settings default"));
 }
 
+TEST_F(Minimize, TheBatchChoosesAutoAndIdleWorkersAreToldOfIt) {
+  write_problem(kLibrary, 20);
+  const std::string minimize = "OBJECTIVE=f20 cmatune minimize p.toml ";
+  const Ending idle = run(minimize + "--threads 3");
+  EXPECT_NE(idle.err.find("give --batch 3"), std::string::npos) << idle.err;
+  for (const char* quiet :
+       {"--threads 1", "--threads 3 --batch 1", "--threads 3 --settings default"})
+    EXPECT_EQ(run(minimize + quiet).err, "") << quiet;
+  EXPECT_EQ(succeed(minimize + "--threads 1"), idle.out);
+  const std::string batched = succeed(minimize + "--batch 7 --output p.h5");
+  EXPECT_NE(batched, idle.out);
+  EXPECT_NE(succeed("cmatune show p.h5").find(" auto\n"), std::string::npos);
+  EXPECT_EQ(succeed(minimize + "--output p.h5"), batched);
+  expect_refusal(minimize + "--batch 0", "--batch is 0");
+  write_problem(kLibrary + "batch = 7", 20);
+  EXPECT_EQ(succeed(minimize), batched);
+}
+
 TEST_F(Minimize, UsesTheFixedValuesOfTheSpaceOrSaysThatItDoesNot) {
   write_problem(script("echo $x $y >>calls; bowl") + "start = [1, 1]\n[space]\nsigma0 = 0.001", 7);
   Ending ending = run("cmatune minimize p.toml");

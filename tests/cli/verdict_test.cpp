@@ -67,10 +67,12 @@ TEST_F(Verdict, FiguresThatStandTogetherAddUp) {
                              repetitions));
     const std::string text = succeed("rm -f r.h5 && " + std::string(kTuneTrials));
     EXPECT_EQ(
-        expect_differences(text, R"(validated AUC +(\S+)\s+default AUC +(\S+)\s+gain +(\S+))"), 12);
+        expect_differences(
+            text, R"(validated AUC +(\S+)\s+default AUC +(\S+)\n.*\n +gain over default +(\S+))"),
+        12);
     EXPECT_EQ(
         expect_differences(
-            text, R"(validated AUC +(\S+)\n.*\n.*\n +auto AUC +(\S+)\s+lead over auto +(\S+))"),
+            text, R"(validated AUC +(\S+)\n.*\n +auto AUC +(\S+)\n.*\n +gain over auto +(\S+))"),
         12);
     EXPECT_EQ(expect_differences(text, R"(\d/\d +\S+ +(\S+) +(\S+) +(\S+))"), 24);
     const std::string page = succeed("cmatune report r.h5 --output - | grep -v svg");

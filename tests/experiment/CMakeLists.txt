@@ -1,3 +1,4 @@
 cmatune_test(experiment
-  SOURCES experiment_test.cpp extension_test.cpp settings_table_test.cpp space_table_test.cpp
+  SOURCES auto_test.cpp experiment_test.cpp extension_test.cpp
+          settings_table_test.cpp space_table_test.cpp
   LIBRARIES cmatune_experiment)

@@ -20,10 +20,12 @@ TEST(Tune, GivesUntunedSettingsInPlaceOfTunedOnesThatLost) {
                                     .runs = 5,
                                     .evaluations = 5,
                                     .validations = 5,
-                                    .space = "sigma0 = 1e-9\nthreshold = false\ncs = 1e-9"});
+                                    .space = "sigma0 = 1e-9\nthreshold = false\ncs = "
+                                             "1e-9\nlocal_search = 'none'\nsurrogate = 'none'"});
   EXPECT_EQ(result.tuned_settings.sigma0, 1e-9);
   EXPECT_LT(result.validated_auc, result.auto_auc);
-  EXPECT_THAT(result.settings, testing::AnyOf(Settings{}, auto_settings()));
+  EXPECT_NE(result.settings.sigma0, 1e-9);
+  EXPECT_THAT(result.verdict, testing::HasSubstr("did not help"));
   EXPECT_THAT(result.note, testing::HasSubstr("The tuned settings lost to"));
 }
 

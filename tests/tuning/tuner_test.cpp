@@ -60,7 +60,8 @@ const auto kNameOfCase = [](const auto& test_case) {
 
 class EveryTuner : public testing::TestWithParam<std::string_view> {};
 INSTANTIATE_TEST_SUITE_P(, EveryTuner,
-                         testing::Values("cmawm", "cmawm-default", "random", "tpe", "smac"),
+                         testing::Values("cmawm", "cmawm-default", "random", "tpe", "smac",
+                                         "local"),
                          kNameOfCase);
 
 TEST_P(EveryTuner, SpendsItsBudgetOnFreshStreamsAndAnswersWithTheBest) {
@@ -72,7 +73,7 @@ TEST_P(EveryTuner, SpendsItsBudgetOnFreshStreamsAndAnswersWithTheBest) {
     EXPECT_EQ(history.candidates[i].runs, (RunRange{0, 100}));
     best = std::max(best, hill(settings_of(history.candidates[i].configuration)));
   }
-  EXPECT_EQ(history.answer.observed, best);
+  EXPECT_DOUBLE_EQ(history.answer.observed, best);
   EXPECT_EQ(hill(settings_of(history.answer.configuration)), best);
 }
 
@@ -151,7 +152,8 @@ TEST_P(EveryTuner, RefusesASpaceWithNothingToTune) {
 }
 
 class LearningTuner : public EveryTuner {};
-INSTANTIATE_TEST_SUITE_P(, LearningTuner, testing::Values("cmawm", "cmawm-default", "tpe", "smac"),
+INSTANTIATE_TEST_SUITE_P(, LearningTuner,
+                         testing::Values("cmawm", "cmawm-default", "tpe", "smac", "local"),
                          kNameOfCase);
 
 TEST_P(LearningTuner, BeatsRandomSearch) {
@@ -179,6 +181,41 @@ TEST_P(LearningTuner, FindsOneOfThousandsOfLevels) {
                           }).answer;
     EXPECT_NEAR(settings_of(answer.configuration).lambda.value_or(0), 1234, 1) << log;
   }
+}
+
+/// Every change of `start` costs, but for three that gain.
+double narrow_peak(const Settings& s, const Settings& start) {
+  Settings others = s;
+  others.active = others.mirrored = others.retreat = false;
+  const Configuration now = configuration_of(others);
+  double value = 0.6 + 0.1 * (s.active + s.mirrored + s.retreat);
+  for (const Parameter& parameter : cma_schema().parameters)
+    value -= parameter.get(now) != parameter.get(configuration_of(start)) ? 0.01 : 0;
+  return value;
+}
+
+TEST(LocalTuner, ClimbsFromItsFirstSettingsAndKeepsTheirComputedValues) {
+  const Settings start{.sigma0 = 0.3};
+  const Answer answer = run_tuner("local", spec_of(with_first(extended_space(), {start}), 400),
+                                  [&](const Settings& s) { return narrow_peak(s, start); })
+                            .answer;
+  EXPECT_EQ(settings_of(answer.configuration),
+            (Settings{.sigma0 = 0.3, .active = true, .mirrored = true, .retreat = true}));
+}
+
+TEST(LocalTuner, LuckSeldomDisplacesItsFirstSettings) {
+  const Settings start{.sigma0 = 0.3};
+  int kept = 0;
+  for (int seed = 1; seed <= 20; ++seed) {
+    Random random(Stream(seed).child("noise"));
+    const auto noisy = [&](const Settings& s) {
+      return (s == start ? 0.52 : 0.5) + 0.01 * random.normal();
+    };
+    const TunerSpec spec = spec_of(with_first(extended_space(), {start}), 100, seed);
+    kept += settings_of(run_tuner("local", spec, noisy).answer.configuration) == start ? 1 : 0;
+  }
+  // The best single score of a hundred would be another's nearly always.
+  EXPECT_GE(kept, 14);
 }
 
 TEST(Cmawm, HasThePapersPopulations) {

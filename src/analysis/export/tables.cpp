@@ -92,10 +92,10 @@ std::string tuned_settings_toml(StoredStudy& study, const Selection& selection) 
   const Evidence evidence = study.evidence(selected.summaries);
   const Target& target = *study.experiment().target;
   if (shows_gain(evidence)) {
-    const PrintedGain gain = printed_gain(evidence.own.tuned, evidence.own.defaults);
-    text += fmt::format("# Validated {} {:.4f}; with the default settings {:.4f}.\n# {}\n",
-                        target.measure_of(*selected.entry->own).name, gain.tuned, gain.rival,
-                        verdict(evidence));
+    const PrintedGain gain = printed_gain(evidence.own);
+    text += fmt::format("# Validated {} {:.4f}; with the {} settings {:.4f}.\n# {}\n",
+                        target.measure_of(*selected.entry->own).name, gain.tuned,
+                        name_of(rival_in(evidence.own)), gain.rival, verdict(evidence));
   } else if (evidence.flattered) {
     text += fmt::format("# {}\n", kUnconfirmed);
   }

@@ -22,27 +22,31 @@ std::string gain_html(std::string_view measure, std::string_view where, const In
       std::isnan(gain.low) ? "no interval from one validation" : interval_text(gain));
 }
 
-std::string scores_html(std::string_view measure, std::string_view where,
-                        const FreshScores& scores) {
+std::string scores_html(std::string_view measure, std::string_view where, const FreshScores& scores,
+                        const SharedCases& cases) {
   if (scores.tuned.empty()) return "";
-  const auto [tuned, rival, gain] = printed_gain(scores.tuned, scores.defaults);
+  const auto [tuned, rival, gain] = printed_gain(scores);
+  const std::string over = fmt::format(
+      "over {}{}", rival_in(scores) == Contender::automatic ? "auto" : "the default", where);
+  const std::string evaluations = evaluations_text(scores, *cases);
   const std::string costs =
       scores.tuned_costs.empty()
           ? ""
           : fmt::format("<p>Mean cost <b>{}</b>, default {}.</p>\n", cost_text(scores.tuned_costs),
                         cost_text(scores.default_costs));
-  return fmt::format("{}{}<p>Validated {} <b>{:.4f}</b>, default {:.4f}{}.</p>\n",
-                     gain_html(measure, where, gain), costs, measure, tuned, rival,
-                     scores.automatic.empty()
-                         ? ""
-                         : fmt::format(", auto {:.4f}", as_printed(mean(scores.automatic))));
+  return fmt::format(
+      "{}{}<p>Validated {} <b>{:.4f}</b>, default {:.4f}{}.{}</p>\n",
+      gain_html(measure, over, gain), costs, measure, tuned, as_printed(mean(scores.defaults)),
+      scores.automatic.empty() ? ""
+                               : fmt::format(", auto {:.4f}", as_printed(mean(scores.automatic))),
+      evaluations.empty() ? "" : " " + evaluations);
 }
 
 std::string dimensions_html(const Evidence& evidence) {
   PageTable table{{{"Dimension", true}, {"Gain"}, {"95% interval"}}};
   for (const FreshScores* scores : {&evidence.own, &evidence.held_out}) {
     for (const FreshDimensionScores& part : scores->by_dimension) {
-      const Interval gain = printed_gain(part.tuned, part.defaults).gain;
+      const Interval gain = printed_gain(part).gain;
       table.add_row(
           {{fmt::format("{}{}", part.dimension, scores == &evidence.own ? "" : ", held out")},
            {fmt::format("{:+.4f}", gain.mean)},
@@ -60,8 +64,9 @@ std::string evidence_html(const Target& target, const ProblemFindings& findings)
   }
   std::string html;
   if (shows_gain(evidence)) {
-    html = scores_html(findings.measure.name, "over the default", evidence.own) +
-           scores_html(findings.measure.name, "on held-out cases", evidence.held_out) +
+    html = scores_html(findings.measure.name, "", evidence.own, findings.entry->own) +
+           scores_html(findings.measure.name, " on held-out cases", evidence.held_out,
+                       findings.entry->held_out) +
            dimensions_html(evidence) + fmt::format("<p><b>{}</b></p>\n", verdict(evidence));
   } else {
     if (findings.ablation) {

@@ -25,9 +25,8 @@ std::vector<ProblemGain> problem_gains(Findings problems) {
     if (!shows_gain(problem.evidence)) continue;
     const FreshScores& own = problem.evidence.own;
     const FreshScores& held_out = problem.evidence.held_out;
-    gains.push_back({problem.entry->name, printed_gain(own.tuned, own.defaults).gain});
-    if (!held_out.tuned.empty())
-      gains.back().held_out = printed_gain(held_out.tuned, held_out.defaults).gain;
+    gains.push_back({problem.entry->name, printed_gain(own).gain});
+    if (!held_out.tuned.empty()) gains.back().held_out = printed_gain(held_out).gain;
   }
   std::ranges::stable_sort(gains, std::greater{}, [](const auto& one) { return one.own.mean; });
   return gains;
@@ -61,7 +60,7 @@ plot::Figure gains_figure(const std::vector<ProblemGain>& gains, std::string_vie
       .name = "overview",
       .title = "What tuning gained on each problem",
       .caption =
-          "The tuned settings against the default ones, on runs that played no "
+          "The tuned settings against the better untuned ones, on runs that played no "
           "part in choosing them. Lines are 95% intervals, and the gain on the "
           "tuning cases stands at the right.",
       .legend = {{"tuning cases", kOwnCasesPen, plot::LegendEntry::Sample::marker}}};
@@ -86,21 +85,22 @@ plot::Figure gains_figure(const std::vector<ProblemGain>& gains, std::string_vie
   return figure;
 }
 
-std::string_view outcome_of(const ProblemFindings& problem) {
+std::string outcome_of(const ProblemFindings& problem) {
   if (problem.best == nullptr) return "No generation has ended yet.";
   if (shows_gain(problem.evidence)) return verdict(problem.evidence);
-  return problem.evidence.flattered ? kUnconfirmed
-                                    : "The best settings so far are not validated yet.";
+  return std::string(problem.evidence.flattered
+                         ? kUnconfirmed
+                         : "The best settings so far are not validated yet.");
 }
 
 PageTable outcomes_table(Findings problems) {
-  std::map<std::string_view, int> counts;
+  std::map<std::string, int> counts;
   for (const ProblemFindings& problem : problems) ++counts[outcome_of(problem)];
-  std::vector<std::pair<std::string_view, int>> sorted(counts.begin(), counts.end());
+  std::vector<std::pair<std::string, int>> sorted(counts.begin(), counts.end());
   std::ranges::stable_sort(sorted, std::greater{}, [](const auto& one) { return one.second; });
   PageTable table{{{"Verdict", true}, {"Problems"}}};
   for (const auto& [text, count] : sorted) {
-    table.add_row({{std::string(text)}, {fmt::format("{} of {}", count, problems.size())}});
+    table.add_row({{text}, {fmt::format("{} of {}", count, problems.size())}});
   }
   return table;
 }

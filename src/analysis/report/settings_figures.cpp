@@ -11,6 +11,7 @@ namespace cmatune {
 namespace {
 
 constexpr plot::Pen kTunedPen{plot::kDarkBlue, 2.2};
+constexpr plot::Pen kAutoPen{"#d55e00", 1.6, "2 3"};
 constexpr plot::Pen kUntunedPen{plot::kGrey, 2, "5 4"};
 
 std::string tuned_title(const ProblemFindings& problem) {
@@ -52,7 +53,7 @@ std::optional<plot::Panel> dimensions_panel(const ProblemFindings& problem) {
   plot::Extent extent{0, 0};
   for (const bool own : {true, false}) {
     for (const FreshDimensionScores& part : (own ? evidence.own : evidence.held_out).by_dimension) {
-      const Interval gain = printed_gain(part.tuned, part.defaults).gain;
+      const Interval gain = printed_gain(part).gain;
       const double column = std::ranges::find(dimensions, part.dimension) - dimensions.begin();
       marks.push_back({column + (own ? -0.08 : 0.08), gain, own ? kOwnCasesPen : kHeldOutPen});
       extent.add(std::vector{gain.low, gain.mean, gain.high});
@@ -75,6 +76,10 @@ std::optional<plot::Panel> dimensions_panel(const ProblemFindings& problem) {
   return panel;
 }
 
+bool has_auto_ecdf(const ProblemFindings& findings) {
+  return !findings.evidence.own.ecdfs.automatic.empty();
+}
+
 std::optional<plot::Panel> ecdf_panel(const ProblemFindings& findings) {
   if (!findings.ecdfs || findings.ecdfs->tuned.runs() == 0) return {};
   const CaseSet& problem = *findings.entry->own;
@@ -89,13 +94,16 @@ std::optional<plot::Panel> ecdf_panel(const ProblemFindings& findings) {
                                          : "")),
                      .y = plot::linear_scale({0, 1}, "share of targets hit"),
                      .left_margin = 66});
-  for (const auto& [ecdf, pen] :
-       {std::pair(&defaults, kUntunedPen), std::pair(&tuned, kTunedPen)}) {
+  const auto draw = [&](const Ecdf& grid, const std::vector<double>& shares, const plot::Pen& pen) {
     std::vector<plot::Point> points;
-    for (const double share : ecdf->shares())
-      points.push_back({ecdf->evaluations()[points.size()], share});
+    for (std::size_t i = 0; i < std::min(shares.size(), grid.evaluations().size()); ++i)
+      points.push_back({grid.evaluations()[i], shares[i]});
     panel.line(points, pen);
-  }
+  };
+  draw(defaults, defaults.shares(), kUntunedPen);
+  if (has_auto_ecdf(findings))
+    draw(Ecdf(problem, kStoredEcdfSteps), findings.evidence.own.ecdfs.automatic, kAutoPen);
+  draw(tuned, tuned.shares(), kTunedPen);
   return panel;
 }
 
@@ -190,16 +198,18 @@ std::vector<plot::Figure> settings_figures(Findings problems) {
         "defaults only if those were a candidate.";
   }
   std::vector<plot::Figure> figures;
-  add_figure(
-      figures,
-      {"dimensions", "The gain in each dimension",
-       "The tuned settings against the default ones, on runs that played no part in choosing "
-       "them. Bars are 95% intervals."},
-      problems, dimensions_panel,
-      {{{"tuning cases", kOwnCasesPen, Kind::marker},
-        {"held-out cases", kHeldOutPen, Kind::marker}}});
+  add_figure(figures,
+             {"dimensions", "The gain in each dimension",
+              "The tuned settings against the better untuned ones, on runs that played no part in "
+              "choosing them. Bars are 95% intervals."},
+             problems, dimensions_panel,
+             {{{"tuning cases", kOwnCasesPen, Kind::marker},
+               {"held-out cases", kHeldOutPen, Kind::marker}}});
+  std::vector<plot::LegendEntry> curves{{"tuned settings", kTunedPen},
+                                        {"default settings", kUntunedPen}};
+  if (std::ranges::any_of(problems, has_auto_ecdf)) curves.push_back({"auto settings", kAutoPen});
   add_figure(figures, {"ecdf", "Targets hit over evaluations", ecdf_caption}, problems, ecdf_panel,
-             {{{"tuned settings", kTunedPen}, {"default settings", kUntunedPen}}});
+             curves);
   add_figure(figures,
              {"ablation", "From the default to the tuned settings",
               "Each row adds the change that gains most, and keeps those above it. The order was "

@@ -76,7 +76,10 @@ void add_answers(const Experiment& experiment, Findings problems, Page& page) {
       "{} {} observed while tuning, and validated on fresh runs. Gains here are from runs that "
       "played no part in choosing the settings. {}Bold values differ from the default.",
       fmt::join(meanings, " "), meanings.size() > 1 ? "Each is" : "It is",
-      experiment.target->automatic() ? "Auto is what minimize uses without tuning. " : ""));
+      experiment.target->automatic(*experiment.problems.front().own)
+          ? "Auto is what minimize uses without tuning, and a gain is over the better of auto and "
+            "the default. "
+          : ""));
 }
 
 /// Says which analyses were not run, and how to get them.

@@ -57,16 +57,23 @@ std::optional<double> optimum_of(const Problem& problem, int case_index) {
   return sign_of(problem) * offset + 0.0;
 }
 
+/// The batch may have been given on the command line.
+bool is_auto(const Configuration& settings, Problem problem) {
+  const bool suits_file = settings_of(settings) == auto_settings(problem);
+  problem.batch = settings_of(settings).batch;
+  return suits_file || settings_of(settings) == auto_settings(problem);
+}
+
 void take_problem(Record& record) {
   if (record.header.experiment.empty()) return;
   const Experiment experiment = parse_experiment(record.header.experiment, record.path);
-  record.has_auto_settings = experiment.target->automatic() == record.settings;
   for (const SharedCases& cases : problem_of(experiment, {record.header.problem}).case_sets()) {
     const Problem& problem = cma_problems(*cases).front();
     for (int i = 0; i < case_count(problem); ++i) {
       if (!record.header.job.starts_with(objective_lines(problem, i, record.seed))) continue;
       record.objective = cases->objective_text;
       record.budget = problem.budget;
+      record.has_auto_settings = is_auto(record.settings, problem);
       record.optimum = optimum_of(problem, i);
       return;
     }
