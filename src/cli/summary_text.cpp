@@ -104,8 +104,12 @@ std::string evidence_text(const Evidence& evidence, const Summary& best, const T
 
 std::string settings_text(const Space& space, const Configuration& configuration) {
   std::string text;
-  for (const Parameter* parameter : parameters_to_show(space, configuration)) {
-    text += line_of(parameter->name, short_value(*parameter, parameter->get(configuration), 6));
+  const std::vector<const Parameter*> shown = parameters_to_show(space, configuration);
+  std::size_t width = 17;
+  for (const Parameter* parameter : shown) width = std::max(width, parameter->name.size());
+  for (const Parameter* parameter : shown) {
+    text +=
+        line_of(parameter->name, short_value(*parameter, parameter->get(configuration), 6), width);
   }
   return text;
 }

@@ -102,7 +102,13 @@ class Export(ProgramTest):
             self.assertLess(before.items(), after.items())
 
     def test_toml_gives_minimize_the_settings_that_the_results_do(self):
-        text = self.export("toml", "--problem", FORMULA)
+        # So that the tuned settings stand, however strong auto is.
+        shutil.copy(self.folder / "study.h5", self.folder / "won.h5")
+        with h5py.File(self.folder / "won.h5", "r+") as file:
+            for group in file["confirmation"].values():
+                for name in {"auto_auc", "test_auto_auc"} & set(group):
+                    group[name][...] = 0
+        text = self.export("toml", "--problem", FORMULA, file="won.h5")
         best = best_of(self.results, FORMULA)
         self.assertIn(f"\nc1 = {best['best']['c1']}\n", text)
         (self.folder / "tuned.toml").write_text(text)
@@ -112,7 +118,7 @@ class Export(ProgramTest):
         )
         minima = [
             self.succeed("minimize", "p.toml", "--json", "--settings", settings)
-            for settings in ("tuned.toml", "study.h5")
+            for settings in ("tuned.toml", "won.h5")
         ]
         self.assertEqual(*minima)
 
@@ -244,6 +250,23 @@ class Export(ProgramTest):
         self.assertEqual(
             table(self.export("trace", *choice, "--validation", 15))[0]["sigma"], "2"
         )
+
+    def test_trace_shows_local_searches_which_have_no_generations(self):
+        self.tune(
+            "local",
+            "[[problem]]\nfunctions = [8]\ndimension = 2\nbudget = 12\nruns = 1\n"
+            "[tuning]\nevaluations = 1\nvalidations = 1\n"
+            "[space]\nfirst = [{ local_search = 'first' }]",
+        )
+        rows = table(self.export("trace", file="local.h5"))
+        with h5py.File(self.folder / "local.h5") as file:
+            times = file["results/f8/cmawm/0/hitting_times"][0, 0]
+        self.assertEqual((rows[0]["evaluations"], rows[0]["generation"]), ("1", ""))
+        self.assertEqual(int(rows[-1]["targets_hit"]), (times > 0).sum())
+        for row in rows:
+            self.assertNotIn(None, [*row, *row.values()])
+            hit = (times > 0) & (times <= int(row["evaluations"]))
+            self.assertEqual(list(float(row["best_so_far"]) <= TARGETS), list(hit))
 
     def test_trace_replays_a_row_with_few_runs(self):
         self.tune("race", STUDY.replace("cmawm-default", "race"))

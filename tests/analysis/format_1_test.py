@@ -90,6 +90,13 @@ class Format1(ProgramTest):
             self.succeed("tune", "format_1_killed.toml", "--output", name)
         self.assertEqual(len(saved), 24)
         self.assertEqual(saved, self.candidates("anew.h5"))
+        # Format 1 has no place for these.
+        with h5py.File(self.folder / "anew.h5", "r+") as file:
+            names = []
+            file.visit(names.append)
+            for name in names:
+                if name.endswith("ecdf"):
+                    del file[name]
         for group in "/results", "/confirmation":
             command = ["h5diff", "format_1_killed.h5", "anew.h5", group]
             self.assertEqual(subprocess.check_output(command, cwd=self.folder), b"")

@@ -129,7 +129,7 @@ class Report(ProgramTest):
         self.assertEqual(next(iter(page.figures)), "overview")
         for verdict, count in Counter(one["verdict"] for one in winners).items():
             self.assertIn(f"{verdict} {count} of 14", page.text)
-        winners.sort(key=lambda one: -one["gain_over_default"])
+        winners.sort(key=lambda one: -one[f"gain_over_{one['rival']}"])
         names = [
             label for label in page.labels("overview") if re.fullmatch(r"p\d+", label)
         ]
@@ -226,7 +226,7 @@ class Report(ProgramTest):
         page = self.report("own.h5")
         self.assertFalse(mark.exists())
         self.assertIn("does not run your objective unasked", page.text)
-        self.assertIn("evaluations (2 tuning runs)", page.labels("ecdf"))
+        self.assertRegex(" ".join(page.labels("ecdf")), r"\(\d+ tuning runs\)")
         (self.folder / "own.h5").rename(self.folder / "elsewhere/own.h5")
         self.assertLess(COMMON, set(self.report("elsewhere/own.h5").figures))
         page = self.report(

@@ -11,6 +11,7 @@
 #include "cmatune/error.hpp"
 #include "problems/point_evaluator.hpp"
 #include "scoring/scorer.hpp"
+#include "simd/scalar.hpp"
 #include "support/cma_target.hpp"
 #include "tuning/spaces.hpp"
 
