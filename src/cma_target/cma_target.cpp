@@ -158,19 +158,17 @@ TargetSetup read_cma_target(std::span<const Field> problems, const Field* space,
                             const std::filesystem::path& folder, int format) {
   TargetSetup setup;
   for (const Field& table : problems) setup.problems.push_back(read_problem(table, folder));
-  const bool are_users =
-      !problems.empty() && std::ranges::all_of(setup.problems, [](const TuningProblem& one) {
-        return one.own->runs_users_code;
-      });
-  Base base = are_users && format > 1 ? Base::extended : Base::paper;
+  const bool has_users = std::ranges::any_of(
+      setup.problems, [](const TuningProblem& one) { return one.own->runs_users_code; });
+  Base base = has_users && format > 1 ? Base::extended : Base::paper;
   if (const Field* field = space ? space->find("base") : nullptr)
     base = static_cast<Base>(field->one_of({"paper", "extended", "default"}));
   setup.space = base_space(base, setup.problems, format);
   const bool from_auto = base == Base::extended && format > 1;
   setup.target = std::make_shared<CmaTarget>(setup.problems,
                                              from_auto ? std::optional(setup.space) : std::nullopt);
-  if (are_users && from_auto) setup.tuners = {"local"};
-  setup.automatic_is_dear = !are_users && !from_auto;
+  if (has_users && from_auto) setup.tuners = {"local"};
+  setup.automatic_is_dear = !from_auto;
   if (space != nullptr) setup.space = read_space(*space, cma_schema(), setup.space, {"base"});
   return setup;
 }

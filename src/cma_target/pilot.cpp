@@ -78,12 +78,18 @@ struct Path {
   }
 };
 
-/// The evaluations go one by one, whatever the batch, since that gets furthest. Long runs that all
-/// began at the centre would all end in its basin.
+/// Long runs take a batch of 1, which gets furthest, and differ so that they do not share a
+/// weakness. Only one begins at the centre. Every other one does without models and gradients:
+/// those may stall on rough or rounded values, and their leaps leave no witnesses near the optimum.
 Settings pilot_settings(const Problem& problem, int run) {
-  if (run < short_pilot_runs(problem)) return {};
+  const int long_run = run - short_pilot_runs(problem);
+  if (long_run < 0) return {};
   Settings settings = auto_settings(box_of(problem), budget_of(problem, run));
-  if (run > short_pilot_runs(problem)) settings.first_mean = Placement::random;
+  settings.first_mean = long_run == 1 ? Placement::centre : Placement::random;
+  if (long_run % 2 == 0) {
+    settings.surrogate = Surrogate::none;
+    settings.local_search = LocalSearches::none;
+  }
   return settings;
 }
 

@@ -94,10 +94,11 @@ std::vector<Witness> witnesses_in(const EvaluationTable& recorded, const Box& bo
   const std::optional<std::size_t> best = best_row(recorded, recorded.size(), box, sign);
   if (!best) return {};
   std::vector<Witness> witnesses{witness_at(recorded, recorded.point(*best))};
-  std::size_t first = 0;
-  while (!std::isfinite(recorded.values[first]) || !box.contains(recorded.point(first))) ++first;
-  if (!std::ranges::equal(recorded.point(first), witnesses[0].x)) {
-    witnesses.push_back(witness_at(recorded, recorded.point(first)));
+  for (std::size_t row = 0; row < recorded.size() && witnesses.size() < 2; ++row) {
+    const std::span<const double> x = recorded.point(row);
+    if (std::isfinite(recorded.values[row]) && box.contains(x) &&
+        !std::ranges::equal(x, witnesses[0].x))
+      witnesses.push_back(witness_at(recorded, x));
   }
   return witnesses;
 }

@@ -18,10 +18,12 @@ void add_trials(std::vector<Trial>& trials, int count, Contender contender,
 }
 
 /// Where they would take longer than the tuning, there are a tenth as many.
-int auto_validations(const Experiment& experiment) {
+int auto_validations(const Experiment& experiment, const CaseSet& cases) {
   constexpr int kFewest = 5;
   const int all = experiment.validations;
-  return experiment.automatic_is_dear ? std::min(all, std::max(kFewest, all / 10)) : all;
+  return experiment.automatic_is_dear && !cases.runs_users_code
+             ? std::min(all, std::max(kFewest, all / 10))
+             : all;
 }
 
 /// `mean` is that of `count` − 1 curves, and becomes that of these and `one`.
@@ -53,8 +55,8 @@ std::vector<Trial> confirmation_trials(const Experiment& experiment, const Tunin
   for (const CaseKind kind : {CaseKind::tuning, CaseKind::held_out}) {
     const SharedCases& cases = kind == CaseKind::tuning ? problem.own : problem.held_out;
     if (const auto automatic = cases ? experiment.target->automatic(*cases) : std::nullopt)
-      add_trials(trials, auto_validations(experiment), Contender::automatic, *automatic, problem,
-                 kind);
+      add_trials(trials, auto_validations(experiment, *cases), Contender::automatic, *automatic,
+                 problem, kind);
   }
   const auto add = [&](Contender contender, const Configuration& configuration) {
     for (const CaseKind kind : {CaseKind::tuning, CaseKind::held_out}) {

@@ -195,7 +195,8 @@ struct TargetSetup {
   std::int64_t evaluations = 3000;
   int validations = 50;
   std::vector<std::string> tuners{"cmawm"};
-  /// Whether a run of `Target::automatic` costs far more than one of the space's.
+  /// Whether a run of `Target::automatic` costs far more than one of the space's, where the
+  /// objective is not a user's.
   bool automatic_is_dear = false;
 };
 

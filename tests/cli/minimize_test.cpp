@@ -15,7 +15,9 @@ TEST_F(Minimize, SolvesABbobProblemAndStopsAtItsLastTarget) {
   EXPECT_EQ(succeed("$ranks 3 cmatune minimize p.toml --instance 2 --json"), result);
   EXPECT_EQ(succeed("CMATUNE_ISA=portable cmatune minimize p.toml --instance 2 --json --threads 1"),
             result);
-  EXPECT_NE(succeed("cmatune minimize p.toml --instance 2 --json --seed 2"), result);
+  // Auto may solve a sphere without a random number.
+  EXPECT_NE(succeed("cmatune minimize p.toml --settings default --seed 2"),
+            succeed("cmatune minimize p.toml --settings default"));
   expect_refusal("cmatune minimize p.toml --instance 5", "--instance is 5; allowed: 1-4");
 }
 
@@ -50,6 +52,8 @@ TEST_F(Minimize, StartsWhereItIsTold) {
 
 TEST_F(Minimize, TakesSettingsFromTuningResults) {
   write_experiment("evaluations = 18");
+  // After one validation no loss is beyond noise, so the tuned settings stand.
+  succeed("sed -i 's/validations = 4/validations = 1/' e.toml");
   succeed("cmatune tune e.toml --output e.h5 && cmatune export e.h5 --format toml --output s.toml");
   const std::string result = succeed("cmatune minimize e.toml --settings e.h5");
   EXPECT_EQ(succeed("cmatune minimize e.toml --settings s.toml"), result);
@@ -79,7 +83,7 @@ TEST_F(Minimize, TheBatchChoosesAutoAndIdleWorkersAreToldOfIt) {
   EXPECT_NE(batched, idle.out);
   EXPECT_NE(succeed("cmatune show p.h5").find(" auto\n"), std::string::npos);
   EXPECT_EQ(succeed(minimize + "--output p.h5"), batched);
-  expect_refusal(minimize + "--batch 0", "--batch is 0");
+  expect_refusal(minimize + "--batch 0", "allowed: a whole number from 1 to 4096");
   write_problem(kLibrary + "batch = 7", 20);
   EXPECT_EQ(succeed(minimize), batched);
 }

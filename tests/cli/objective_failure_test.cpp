@@ -132,7 +132,7 @@ TEST_F(FailingObjective, AnInstanceWithoutAFiniteValueIsTriedAgain) {
                 1);
   expect_failure(kTuneOwn, {"no finite value on instance 2"});
   expect_failure("cmatune minimize p.toml --instance 2 --output m.h5", {"delete m.h5"});
-  expect_refusal("cmatune show m.h5", "a record of minimize");
+  EXPECT_NE(succeed("cmatune show m.h5").find("no value is finite"), std::string::npos);
   script("bowl");
   succeed(kTuneOwn);
 }

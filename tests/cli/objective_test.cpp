@@ -62,7 +62,9 @@ TEST_F(OwnObjective, BbobThroughACommandOrALibraryScoresAsTheBuiltInOne) {
 }
 
 TEST_F(OwnObjective, ScaleAndSignChangeNothingThatMatters) {
-  write_problem(kLibrary + kBriefTuning, 200);
+  // There every candidate has a c1 of its own, which tells which one won.
+  const std::string tuning = kBriefTuning + std::string("[space]\nbase = 'paper'");
+  write_problem(kLibrary + tuning, 200);
   const std::string plain = tuned("OBJECTIVE=bowl");
   const double auc = json_number(plain, "default_auc");
   EXPECT_TRUE(auc > 0.2 && auc < 0.8) << auc;
@@ -70,13 +72,15 @@ TEST_F(OwnObjective, ScaleAndSignChangeNothingThatMatters) {
     const std::string scaled = tuned("OBJECTIVE=bowl SCALE=" + scale);
     EXPECT_NEAR(json_number(scaled, "default_auc"), auc, 1e-4) << scale;
     EXPECT_EQ(json_number(scaled, "c1"), json_number(plain, "c1")) << scale;
+    EXPECT_NEAR(json_number(scaled, "auto_mean_auc"), json_number(plain, "auto_mean_auc"), 0.05)
+        << scale;
   };
   expect_same("1e-20");
   expect_same("1e20");
   expect_same("1e300");
   // The smallest values underflow, so the hardest targets differ.
   EXPECT_NEAR(json_number(tuned("OBJECTIVE=bowl SCALE=1e-300"), "default_auc"), auc, 0.02);
-  write_problem(kLibrary + "maximize = true\n" + kBriefTuning, 200);
+  write_problem(kLibrary + "maximize = true\n" + tuning, 200);
   expect_same("-1");
 }
 
@@ -252,8 +256,8 @@ TEST_F(OwnObjective, FinalValuesAreInTheUsersSignAndTheMeasureUsesThePilotsTarge
   EXPECT_EQ(succeed(R"(
     numbers() { h5dump -y -m %.15f -o $1 -d $2 r.h5 >/dev/null
                 tr -s ', \n' '\n' <$1 | grep .; }
-    paste <(numbers a /final_values/objective/cmawm/0) \
-          <(numbers b /results/objective/cmawm/0/run_final) | sort -g |
+    paste <(numbers a /final_values/objective/local/0) \
+          <(numbers b /results/objective/local/0/run_final) | sort -g |
       awk '$1 <= 5 && $2 >= last { ++n } { last = $2 } END { print n }')"),
             "40\n");
 }

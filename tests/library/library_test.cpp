@@ -77,7 +77,7 @@ TEST(Optimizer, NoticesNoise) {
 }
 
 TEST(Optimizer, RefusesBadInput) {
-  EXPECT_EQ(refusal_of([] { Optimizer(kSquare).tell(Eigen::Vector2d(1, 2)); }),
+  EXPECT_EQ(refusal_of([] { Optimizer(kSquare, {.settings = {}}).tell(Eigen::Vector2d(1, 2)); }),
             "tell got 2 values; allowed: 6, one for each point asked for");
   EXPECT_EQ(refusal_of([] { Optimizer(kSquare, {.settings = {.c1 = 2}}); }),
             "c1 is 2; allowed: a number from 0 to 1");

@@ -135,7 +135,7 @@ TEST(Verdict, TuningHelpedOnlyIfTheGainHoldsOnHeldOutCases) {
   const FreshScores gain = scores(0.6, 0.4, 0.5);
   EXPECT_EQ(verdict({{gain}}), "Tuning helped.");
   EXPECT_EQ(verdict({{gain, gain}}), "Tuning helped.");
-  EXPECT_THAT(verdict({{gain, scores(0.4, 0.4, 0.5)}}), HasSubstr("from noise"));
+  EXPECT_THAT(verdict({{gain, scores(0.5, 0.4, 0.5)}}), HasSubstr("from noise"));
   EXPECT_THAT(verdict({{gain, scores(0.3, 0.4, 0.5)}}), HasSubstr("did not help"));
   EXPECT_THAT(verdict({{{{1, 1}, {0, 0}}}}), HasSubstr("Too few"));
 }
