@@ -53,14 +53,14 @@ class RunnerScorer final : public Scorer {
       const RunnerReply reply = calls_.call_as_trial(arguments_for(run), heartbeat);
       if (reply.failure.empty()) return;
       if (!problem_.program.patience.failures_rank_last) {
-        give_up(
+        end_job(
             run, reply,
             fmt::format("It was given them {}, since keep_alive is {}. {}",
                         problem_.program.keep_alive ? "on standard input" : "on its command line",
                         problem_.program.keep_alive, kMayRankLast));
       }
       if (number + 1 == kTrialRuns)
-        give_up(run, reply, fmt::format("So did the {} runs before it", number));
+        end_job(run, reply, fmt::format("So did the {} runs before it", number));
     }
   }
 
@@ -121,12 +121,12 @@ class RunnerScorer final : public Scorer {
       failed_in_a_row_ = 0;
       return reply.cost;
     }
-    if (!problem_.program.patience.failures_rank_last) give_up(run, reply, kMayRankLast);
+    if (!problem_.program.patience.failures_rank_last) end_job(run, reply, kMayRankLast);
     failures_.add({1, event_text(run, reply)});
     if (++failed_in_a_row_ % kSuspectFailures == 0 && last_good_) {
       const RunnerReply again = calls_.call(arguments_for(*last_good_), heartbeat);
       if (!again.failure.empty())
-        give_up(*last_good_, again, "That run worked before, and now all runs fail");
+        end_job(*last_good_, again, "That run worked before, and now all runs fail");
     }
     return reply.cost;
   }
@@ -135,7 +135,7 @@ class RunnerScorer final : public Scorer {
     return fmt::format("{}, for the arguments {}", reply.failure, shell_line(arguments_for(run)));
   }
 
-  [[noreturn]] void give_up(const RunnerRun& run, const RunnerReply& reply,
+  [[noreturn]] void end_job(const RunnerRun& run, const RunnerReply& reply,
                             std::string_view advice) const {
     const std::string_view details = trimmed(reply.error_output);
     throw std::runtime_error(fmt::format(

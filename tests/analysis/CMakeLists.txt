@@ -10,7 +10,8 @@ execute_process(COMMAND ${path_python} -c "import h5py, pandas" RESULT_VARIABLE 
 if(NOT failed)
   set(python ${path_python})
 endif()
-foreach(name IN ITEMS additions report page record explain export damage format_1 reading_results)
+foreach(name IN ITEMS additions report page record explain export damage format_1 reading_results
+    verdict)
   add_test(NAME Analysis.${name} COMMAND ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(Analysis.${name} PROPERTIES LABELS analysis TIMEOUT 300
     ENVIRONMENT_MODIFICATION PATH=path_list_prepend:$<TARGET_FILE_DIR:cmatune>)

@@ -10,7 +10,7 @@ import unittest
 import h5py
 import numpy as np
 import pandas as pd
-from program import FORMULA, HOSTILE, STUDY, ProgramTest, best_of
+from program import FORMULA, HOSTILE, STUDY, ProgramTest, best_of, make_auto_lose
 
 TARGETS = 10 ** np.linspace(8, -8, 81)
 
@@ -102,12 +102,8 @@ class Export(ProgramTest):
             self.assertLess(before.items(), after.items())
 
     def test_toml_gives_minimize_the_settings_that_the_results_do(self):
-        # So that the tuned settings stand, however strong auto is.
         shutil.copy(self.folder / "study.h5", self.folder / "won.h5")
-        with h5py.File(self.folder / "won.h5", "r+") as file:
-            for group in file["confirmation"].values():
-                for name in {"auto_auc", "test_auto_auc"} & set(group):
-                    group[name][...] = 0
+        make_auto_lose(self.folder / "won.h5")
         text = self.export("toml", "--problem", FORMULA, file="won.h5")
         best = best_of(self.results, FORMULA)
         self.assertIn(f"\nc1 = {best['best']['c1']}\n", text)

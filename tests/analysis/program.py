@@ -6,6 +6,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import h5py
+
 HOSTILE = "</script><b>"
 FORMULA = '=1+1,"&amp;%41#/..'
 
@@ -99,6 +101,15 @@ measure = "final"
 evaluations = 60
 validations = 4
 """
+
+
+def make_auto_lose(path):
+    """Lets the tuned settings of a brief study stand, however strong auto is."""
+    with h5py.File(path, "r+") as file:
+        for group in file["confirmation"].values():
+            for name in group:
+                if name.endswith("auto_auc"):
+                    group[name][...] = 0
 
 
 def many_problems(count):

@@ -273,7 +273,7 @@ TEST_F(FailingObjective, TheTimeoutEndsACommandAndItsChildren) {
 
 TEST_F(FailingObjective, AStoppedJobEndsACommandAndItsChildrenOnEveryRank) {
   write_problem(sleepers());
-  Process job(folder_, "exec $ranks 2 cmatune minimize p.toml");
+  Process job(folder_, "exec $ranks 2 cmatune minimize p.toml --settings default");
   ASSERT_TRUE(eventually([&] { return folder_.has("pids") && lines_in("pids") >= 2; }));
   EXPECT_FALSE(all_have_ended());
   kill(job.pid(), SIGUSR1);

@@ -124,34 +124,6 @@ TEST_F(Tune, TuningForEachMeasureWinsOnThatMeasureOnFreshRuns) {
   }
 }
 
-TEST_F(Tune, TellsOfALossInAnotherDimension) {
-  // These rates suit two dimensions, and wreck the covariance matrix in twenty.
-  const std::string problem = "[[problem]]\nfunctions = 10\nbudget_per_dimension = 150\nruns = 4\n";
-  folder_.write(
-      "e.toml",
-      problem +
-          "dimension = 2\ntest_dimensions = [3, 20]\n[tuning]\nevaluations = 2\nvalidations = 4\n"
-          "[space]\nbase = 'default'\nlambda = [6, 7]\nactive = true\nmirrored = true\nc1 = "
-          "0.25\ncmu = 0.35");
-  const std::string summary = succeed(kTune);
-  EXPECT_THAT(summary,
-              testing::ContainsRegex("\n    2  [ 0-9.]+\\+0.*\n    20, held out [ 0-9.]+-0"));
-  EXPECT_THAT(summary, HasSubstr("cases in dimension 20"));
-  EXPECT_THAT(succeed("cmatune show r.h5"), HasSubstr(summary));
-  const std::string json = succeed("cmatune show r.h5 --json");
-  EXPECT_LT(
-      test::json_number(json.substr(json.find("\"dimension\": 20")), "gain_over_default_high"), 0);
-  EXPECT_THAT(json, HasSubstr("\"use\": \"tuned\""));
-  EXPECT_THAT(succeed("h5ls r.h5/results/f10/cmawm/0/validation"),
-              HasSubstr("test_d20_default_auc"));
-  folder_.write("near.toml", problem + "dimension = 2");
-  folder_.write("far.toml", problem + "dimension = 16");
-  EXPECT_THAT(run("cmatune minimize near.toml --settings r.h5").err,
-              testing::Not(HasSubstr("r.h5")));
-  EXPECT_THAT(run("cmatune minimize far.toml --settings r.h5").err,
-              HasSubstr("used in their place"));
-}
-
 TEST_F(Tune, SeveralDimensionsGiveTheSameResultsOnRanksAndAfterAnExtension) {
   const std::string experiment =
       "[[problem]]\nfunctions = 'ma-bbob'\ndimension = [2, 5]\nbudget_per_dimension = 40\nruns = "

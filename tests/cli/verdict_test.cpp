@@ -21,8 +21,8 @@ class Verdict : public ObjectiveTest {
     std::string text;
     for (int i = 0; i < problems; ++i) {
       text += fmt::format(
-          "[[problem]]\nname = 'p{}'\nfunctions = [1]\ninstances = [1]\ndimension = 2\n"
-          "budget = 30\nruns = 4\n{}\n",
+          "[[problem]]\nname = 'p{}'\nfunctions = [21]\ninstances = [1]\ndimension = 2\n"
+          "budget = 80\nruns = 4\n{}\n",
           i, keys);
     }
     folder_.write("e.toml", text + "[tuning]\ntraces = 'candidates'\n" + tuning);
@@ -43,20 +43,23 @@ class Verdict : public ObjectiveTest {
 };
 
 TEST_F(Verdict, WithoutATrueGainTuningSeldomHelps) {
-  const auto helped = [&](const std::string& keys, int repetitions) {
+  const auto helped = [&](const std::string& keys, int repetitions, const char* space) {
     write_trials(500, keys,
                  fmt::format("evaluations = 1\nvalidations = 5\nrepetitions = {}\n"
-                             "[space]\nfirst = [{{}}]",
-                             repetitions));
+                             "[space]\n{}",
+                             repetitions, space));
     succeed("rm -f r.h5 && " + std::string(kTuneTrials) + " >summary");
     EXPECT_EQ(succeed("grep -c 'validated AUC' summary"), keys.empty() ? "500\n" : "1000\n");
     return std::stoi(succeed("grep 'Tuning helped' summary | wc -l"));
   };
-  EXPECT_THAT(helped("", 1), testing::AllOf(testing::Gt(0), testing::Le(20)));
-  EXPECT_LE(helped("", 8), 20);
+  // Auto but for a parameter that only discrete variables heed.
+  const char* const like_auto = "base = 'extended'\nplateau = 7";
+  EXPECT_THAT(helped("", 1, like_auto), testing::AllOf(testing::Gt(0), testing::Le(20)));
+  EXPECT_LE(helped("", 8, like_auto), 20);
+  EXPECT_LE(helped("", 8, "first = [{}]"), 20);
   EXPECT_GE(std::stoi(succeed("grep -c 'On average, tuning did not help with cmawm' summary")),
             475);
-  EXPECT_LE(helped("test_instances = [2]", 2), 20);
+  EXPECT_LE(helped("test_instances = [2]", 2, like_auto), 20);
 }
 
 TEST_F(Verdict, FiguresThatStandTogetherAddUp) {
@@ -77,10 +80,13 @@ TEST_F(Verdict, FiguresThatStandTogetherAddUp) {
     EXPECT_EQ(expect_differences(text, R"(\d/\d +\S+ +(\S+) +(\S+) +(\S+))"), 24);
     const std::string page = succeed("cmatune report r.h5 --output - | grep -v svg");
     EXPECT_EQ(expect_differences(page, R"(<b>([\d.]+)</b></td><td>([\d.]+)</td><td>([^<]+))"), 12);
-    EXPECT_EQ(
-        expect_differences(page, R"(<strong>([^<]+).*\n.*AUC <b>([\d.]+)</b>, default (\d\.\d+))",
-                           {2, 3, 1}),
-        12);
+    const auto cards = [&](const std::string& over, const std::string& rival) {
+      return expect_differences(page,
+                                "<strong>([^<]+).*over " + over +
+                                    R"(.*\n.*AUC <b>([\d.]+)</b>.*?, )" + rival + R"( (\d\.\d+))",
+                                {2, 3, 1});
+    };
+    EXPECT_EQ(cards("auto", "auto") + cards("the default", "default"), 12);
   }
 }
 

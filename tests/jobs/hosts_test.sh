@@ -71,6 +71,10 @@ runs = 1
 [tuning]
 evaluations = 20
 validations = 2
+# Whole generations, so that every rank gets points.
+[space]
+surrogate = "none"
+local_search = "none"
 PROBLEM
 
 declare -A compared=([tune]="/results /summary /pilot /targets" [minimize]="/evaluations /best")

@@ -181,7 +181,7 @@ cat >model.sh <<'MODEL'
 OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl=self ./uses-mpi >&2 || exit
 while read -r x _; do echo "$x"; done
 MODEL
-srun --mpi=pmix --ntasks=2 "$CMATUNE" minimize p.toml >uses-mpi.log 2>&1
+srun --mpi=pmix --ntasks=2 "$CMATUNE" minimize p.toml --settings default >uses-mpi.log 2>&1
 
 # srun passes on the status of a job that ends while a rank is frozen.
 cat >model.sh <<'MODEL'
@@ -190,7 +190,7 @@ while read -r x _; do
   echo "$x"
 done
 MODEL
-timeout 120 srun --mpi=pmix --ntasks=2 "$CMATUNE" minimize p.toml >frozen.log 2>&1
+timeout 120 srun --mpi=pmix --ntasks=2 "$CMATUNE" minimize p.toml --settings default >frozen.log 2>&1
 grep -q "Rank 1 on .* has not answered" frozen.log
 
 # Commands typed in a shell run alone, and mpirun works there. `script` provides the terminal.
