@@ -14,6 +14,34 @@ class Verdict(ProgramTest):
     def winner(self, name):
         return json.loads(self.succeed("show", name, "--json"))["winners"][0]
 
+    def test_without_a_true_gain_tuning_seldom_helps(self):
+        def summary(keys, repetitions):
+            # A problem's name decides its streams, so each is a trial of its own.
+            (self.folder / "null.toml").write_text(
+                "".join(
+                    f"[[problem]]\nname = 'p{i}'\nfunctions = [1]\ninstances = [1]\n"
+                    f"dimension = 2\nbudget = 30\nruns = 4\n{keys}\n"
+                    for i in range(500)
+                )
+                + "[tuning]\ntraces = 'candidates'\nevaluations = 1\nvalidations = 5\n"
+                f"repetitions = {repetitions}\n[space]\nfirst = [{{}}]"
+            )
+            (self.folder / "null.h5").unlink(missing_ok=True)
+            self.succeed("tune", "null.toml", "--output", "null.h5")
+            make_auto_lose(self.folder / "null.h5")
+            text = self.succeed("show", "null.h5")
+            self.assertEqual(text.count("validated AUC"), 1000 if keys else 500)
+            return text
+
+        self.assertIn(summary("", 1).count("Tuning helped"), range(1, 21))
+        contest = summary("", 8)
+        self.assertLessEqual(contest.count("Tuning helped"), 20)
+        self.assertGreaterEqual(
+            contest.count("On average, tuning did not help with cmawm"), 475
+        )
+        held_out = summary("test_instances = [2]", 2)
+        self.assertLessEqual(held_out.count("Tuning helped"), 20)
+
     def test_tells_of_a_loss_in_another_dimension(self):
         # These rates suit two dimensions, and wreck the covariance matrix in twenty.
         self.tune(

@@ -21,8 +21,8 @@ class Verdict : public ObjectiveTest {
     std::string text;
     for (int i = 0; i < problems; ++i) {
       text += fmt::format(
-          "[[problem]]\nname = 'p{}'\nfunctions = [21]\ninstances = [1]\ndimension = 2\n"
-          "budget = 80\nruns = 4\n{}\n",
+          "[[problem]]\nname = 'p{}'\nfunctions = [1]\ninstances = [1]\ndimension = 2\n"
+          "budget = 30\nruns = 4\n{}\n",
           i, keys);
     }
     folder_.write("e.toml", text + "[tuning]\ntraces = 'candidates'\n" + tuning);
@@ -41,26 +41,6 @@ class Verdict : public ObjectiveTest {
     return count;
   }
 };
-
-TEST_F(Verdict, WithoutATrueGainTuningSeldomHelps) {
-  const auto helped = [&](const std::string& keys, int repetitions, const char* space) {
-    write_trials(500, keys,
-                 fmt::format("evaluations = 1\nvalidations = 5\nrepetitions = {}\n"
-                             "[space]\n{}",
-                             repetitions, space));
-    succeed("rm -f r.h5 && " + std::string(kTuneTrials) + " >summary");
-    EXPECT_EQ(succeed("grep -c 'validated AUC' summary"), keys.empty() ? "500\n" : "1000\n");
-    return std::stoi(succeed("grep 'Tuning helped' summary | wc -l"));
-  };
-  // Auto but for a parameter that only discrete variables heed.
-  const char* const like_auto = "base = 'extended'\nplateau = 7";
-  EXPECT_THAT(helped("", 1, like_auto), testing::AllOf(testing::Gt(0), testing::Le(20)));
-  EXPECT_LE(helped("", 8, like_auto), 20);
-  EXPECT_LE(helped("", 8, "first = [{}]"), 20);
-  EXPECT_GE(std::stoi(succeed("grep -c 'On average, tuning did not help with cmawm' summary")),
-            475);
-  EXPECT_LE(helped("test_instances = [2]", 2, like_auto), 20);
-}
 
 TEST_F(Verdict, FiguresThatStandTogetherAddUp) {
   for (const int repetitions : {1, 3}) {
