@@ -8,9 +8,7 @@ import sys
 from collections import defaultdict
 from statistics import geometric_mean
 
-COLUMNS = (
-    "lambda sigma0 growth surrogate_tolerance archive trust_radius local_share roughness give_up"
-).split()
+COLUMNS = ("lambda", "surrogate_tolerance", "archive", "trust_radius", "local_share")
 
 
 def main() -> None:
