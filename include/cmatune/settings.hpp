@@ -93,7 +93,8 @@ inline Settings auto_settings() {
           .surrogate = Surrogate::full,
           .local_search = LocalSearches::first,
           .coordinate_search = true,
-          .first_mean = Placement::centre};
+          .first_mean = Placement::centre,
+          .give_up = 200};
 }
 
 }  // namespace cmatune

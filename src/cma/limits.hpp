@@ -16,8 +16,6 @@ constexpr double kMostLevels = 1e9;
 constexpr int kLargestDimension = 100;
 /// Of any problem.
 constexpr int kMostVariables = 500;
-/// The cost of fitting a full quadratic grows as the sixth power of the variables.
-constexpr int kMostForFullModel = 20;
 constexpr int kLargestLambda = 4096;
 /// A hitting time fits 32 bits.
 constexpr std::int64_t kLargestBudget = 1'000'000'000;

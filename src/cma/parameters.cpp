@@ -9,7 +9,7 @@ namespace cmatune {
 namespace {
 
 /// The cost of fitting a full quadratic grows as the sixth power of the variables.
-constexpr int kMostForFullFit = 16;
+constexpr int kMostForFullModel = 16;
 
 struct SettingsField {
   Parameter parameter;
@@ -246,7 +246,7 @@ Settings effective_settings(const Settings& settings, const Region& region) {
     if (!has_effect(parameter, given)) settings_fields()[parameter.index].set(effective, {});
   }
   if (!effective.lambda) effective.lambda = default_lambda(settings, region);
-  if (effective.surrogate == Surrogate::full && region.dimension() > kMostForFullFit) {
+  if (effective.surrogate == Surrogate::full && region.dimension() > kMostForFullModel) {
     effective.surrogate = Surrogate::diagonal;
   }
   if (effective.lambda == 1) {
