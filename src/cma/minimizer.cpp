@@ -85,7 +85,9 @@ void Minimizer::tell_noise_check(double value) {
   has_looked_ = true;
   noisy_ = differ_by_noise(lowest_->value, value);
   next_look_ = std::max<std::int64_t>(40, (noisy_ ? 1 : 4) * evaluations_);
-  if (noisy_) measured_ = BestPoint{lowest_->x, value, lowest_->found_at, NAN};
+  if (!noisy_) return;
+  measured_ = BestPoint{lowest_->x, value, lowest_->found_at, NAN};
+  search_->expect_noise();
 }
 
 void Minimizer::tell_runoff(std::span<const double> values) {

@@ -37,6 +37,8 @@ class Search {
   virtual std::span<const double> ask() = 0;
   /// One value per point asked for. NaN and infinities rank last.
   virtual void tell(std::span<const double> values) = 0;
+  /// Says that the values have turned out to be noisy.
+  virtual void expect_noise() = 0;
 
   /// What the points of `ask` are drawn from.
   [[nodiscard]] virtual SearchDistribution distribution() const = 0;

@@ -72,6 +72,12 @@ class Cma {
   /// With rates of zero the lane stays as it is, and cannot drift into slow denormal numbers.
   void idle(int lane) { reset(lane, {{.damping = 1, .decomposition_gap = kInfinity}}, 1); }
 
+  /// In the midst of the segments.
+  void begin_rate_adaptation(double signal_to_noise) {
+    s_.settings.rate_adaptation = signal_to_noise;
+    rate_adaptation_.start(s_, all_lanes());
+  }
+
   /// At least one lane must have a segment with budget left.
   HWY_INLINE void sample() {
     const Real left = budget_ - used_;

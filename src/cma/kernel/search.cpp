@@ -53,6 +53,14 @@ class OneLaneSearch final : public Search {
     cma_.sample();
   }
 
+  // A surrogate follows the luck of few points, and slower learning averages that out.
+  void expect_noise() override {
+    constexpr double kRateAdaptation = 0.3;
+    const bool may_adapt = settings_.matrix != Matrix::ma && settings_.rate_adaptation == 0;
+    if (may_adapt && settings_.surrogate != Surrogate::none)
+      cma_.begin_rate_adaptation(kRateAdaptation);
+  }
+
   [[nodiscard]] SearchDistribution distribution() const override {
     const auto& now = cma_.distribution();
     return {numbers(now.mean), at(now.sigma, 0), full_covariance(now, 0), numbers(now.scale)};

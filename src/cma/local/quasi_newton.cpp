@@ -111,6 +111,7 @@ Routine QuasiNewton::iterate() {
       co_return;
     }
   }
+  ending_ = Ending::tired;
 }
 
 void QuasiNewton::isolate_bounds() {
@@ -170,8 +171,8 @@ double QuasiNewton::recent_gain(std::size_t last_iterations) const {
 
 std::vector<Point> QuasiNewton::unfinished_steps() const {
   const std::size_t n = basis_.directions.size();
-  if (ending_ != Ending::stalled || iterations() < n + 2 || values_.back() > to_beat_) return {};
-  // Its last steps have shrunk with its failure, so the spread is that of many before them.
+  if (ending_ != Ending::tired || iterations() < n + 2 || values_.back() > to_beat_) return {};
+  // A CMA-ES is slow to widen its steps, so it gets the spread of many iterations.
   ConjugateBasis basis = basis_;
   basis.stretch(2.5 * std::sqrt(recent_gain(3 * n / 2 + 2) / n));
   std::vector<Point> steps;

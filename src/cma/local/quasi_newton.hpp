@@ -12,7 +12,8 @@ class QuasiNewton {
   enum class Ending {
     settled,  ///< At a minimum, or bound for one that is no better than `to_beat`.
     rough,    ///< Slopes say little about this objective.
-    stalled
+    stalled,  ///< A line search has found nothing.
+    tired     ///< It was still gaining when its patience ended.
   };
 
   /// It moves in the span of `steps`, and at first about as far as their sum.
@@ -22,7 +23,7 @@ class QuasiNewton {
   Routine descend();
 
   [[nodiscard]] Ending ending() const { return ending_; }
-  /// If it stalled after learning the objective's shape: `Segment::steps` for a CMA-ES.
+  /// If it tired after learning the objective's shape: `Segment::steps` for a CMA-ES.
   [[nodiscard]] std::vector<Point> unfinished_steps() const;
 
  private:
