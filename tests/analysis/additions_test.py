@@ -120,7 +120,7 @@ class Additions(ProgramTest):
             self.assertEqual(list(file[auc][file.attrs["some"]]), some)
 
     def test_a_record_of_minimize(self):
-        self.job("minimize")
+        self.job("minimize", "--settings", "default")
         with self.open("r+") as file:
             file["evaluations/mine"] = [1]
             file["best"].attrs["note"] = "good"
