@@ -18,7 +18,9 @@ def main() -> None:
         tuned[dimension, budget].append(problem["best"])
     for (dimension, budget), answers in tuned.items():
         means = [geometric_mean(answer[name] for answer in answers) for name in COLUMNS]
-        values = [str(round(means[0]))] + [f"{float(f'{mean:.2g}'):g}" for mean in means[1:]]
+        values = [str(round(means[0]))] + [
+            f"{float(f'{mean:.2g}'):g}" for mean in means[1:]
+        ]
         print(f"    {{{dimension}, {budget}, {', '.join(values)}}},")
 
 
