@@ -26,8 +26,12 @@ constexpr std::int64_t kMostRecordedNumbers = 500'000'000;
 
 std::string objective_lines(const Problem& problem, int case_index, std::uint64_t seed) {
   const std::string objective =
-      problem.user ? fmt::format("{:?}", fmt::to_string(fmt::join(problem.user->source.words, " ")))
-                   : fmt::format("\"f{}\"", bbob::case_of(problem.bbob, case_index).function);
+      problem.user
+          ? fmt::format("{:?}", fmt::to_string(fmt::join(problem.user->source.words, " ")))
+          : fmt::format(
+                "{:?}",
+                bbob::short_name(
+                    {{bbob::case_of(problem.bbob, case_index).function}, {}, problem.bbob.moved}));
   return fmt::format("{}{}\ninstance = {}\ndimension = {}\nmaximize = {}\nseed = {}\n", kJobStart,
                      objective, instance_of(problem, case_index), problem.dimension,
                      sign_of(problem) < 0, seed);
