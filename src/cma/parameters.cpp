@@ -1,5 +1,7 @@
 #include "cma/parameters.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <type_traits>
 
 #include "cma/limits.hpp"
@@ -60,9 +62,10 @@ SettingsField flag(const char* name, const char* meaning) {
   return choice<kField>(name, meaning, {"false", "true"}, ParameterKind::flag);
 }
 
-const std::vector<SettingsField>& settings_fields() {
+/// Of the CMA-ES itself.
+std::vector<SettingsField> strategy_fields() {
   using S = Settings;
-  static const std::vector<SettingsField> table{
+  return {
       number<&S::c1>("c1", "learning rate of the rank-one update", 0, 1),
       number<&S::cc>("cc", "learning rate of the covariance path", 0, 1),
       number<&S::cmu>("cmu", "learning rate of the rank-mu update", 0, 1),
@@ -109,6 +112,13 @@ const std::vector<SettingsField>& settings_fields() {
                              10),
       number<&S::plateau>("plateau", "further evaluations without change, per discrete variable", 0,
                           1e6),
+  };
+}
+
+/// Of the surrogate, the local searches, and how they and the CMA-ES take turns.
+std::vector<SettingsField> hybrid_fields() {
+  using S = Settings;
+  return {
       choice<&S::surrogate>("surrogate",
                             "quadratic model that ranks points in place of the objective",
                             {"none", "diagonal", "full"}),
@@ -145,6 +155,14 @@ const std::vector<SettingsField>& settings_fields() {
       number<&S::batch>("batch", "points that the surrogate and line searches ask for at once", 1,
                         kLargestLambda, ParameterKind::integer),
   };
+}
+
+const std::vector<SettingsField>& settings_fields() {
+  static const std::vector<SettingsField> table = [] {
+    std::vector<SettingsField> fields = strategy_fields();
+    std::ranges::move(hybrid_fields(), std::back_inserter(fields));
+    return fields;
+  }();
   return table;
 }
 

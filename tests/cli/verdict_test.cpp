@@ -1,4 +1,5 @@
 // What `tune` says of its result, and which settings a results file gives.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -61,10 +62,9 @@ TEST_F(Verdict, FiguresThatStandTogetherAddUp) {
     const std::string page = succeed("cmatune report r.h5 --output - | grep -v svg");
     EXPECT_EQ(expect_differences(page, R"(<b>([\d.]+)</b></td><td>([\d.]+)</td><td>([^<]+))"), 12);
     const auto cards = [&](const std::string& over, const std::string& rival) {
-      return expect_differences(page,
-                                "<strong>([^<]+).*over " + over +
-                                    R"(.*\n.*AUC <b>([\d.]+)</b>.*?, )" + rival + R"( (\d\.\d+))",
-                                {2, 3, 1});
+      const std::string pattern = fmt::format(
+          R"(<strong>([^<]+).*over {}.*\n.*AUC <b>([\d.]+)</b>.*?, {} (\d\.\d+))", over, rival);
+      return expect_differences(page, pattern, {2, 3, 1});
     };
     EXPECT_EQ(cards("auto", "auto") + cards("the default", "default"), 12);
   }

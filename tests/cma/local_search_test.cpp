@@ -137,8 +137,8 @@ TEST(LocalSearch, NoticesAnInteractionThatLargerEffectsHadHidden) {
   const auto hidden = [](const Point& x) {
     return 1e12 * (x[0] * x[0] + x[3] * x[3]) + rosenbrock({x[1], x[2]});
   };
-  std::vector<double> costs;
-  for (int seed = 0; seed < 9; ++seed) costs.push_back(local_end(hidden, 4, seed, settings).used);
+  std::vector<double> costs(9);
+  for (int seed = 0; seed < 9; ++seed) costs[seed] = local_end(hidden, 4, seed, settings).used;
   EXPECT_LT(median(costs), 400);
 }
 

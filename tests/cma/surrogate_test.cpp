@@ -19,9 +19,9 @@ Settings with_surrogate(Surrogate kind = Surrogate::full) {
 }
 
 double median_cost(const Settings& settings, const Function& function, int d = 5) {
-  std::vector<double> costs;
+  std::vector<double> costs(7);
   for (int seed = 0; seed < 7; ++seed) {
-    costs.push_back(evaluations_to_solve(continuous_spec(settings, d, seed), function));
+    costs[seed] = evaluations_to_solve(continuous_spec(settings, d, seed), function);
   }
   return median(costs);
 }

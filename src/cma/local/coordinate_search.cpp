@@ -160,6 +160,7 @@ Routine search_coordinates(Probes& probes, const Region& region, const Point& sp
                            StallTolerance tolerance) {
   const std::vector<std::size_t> movable = movable_coordinates(spreads);
   std::vector<Profile> profiles;
+  profiles.reserve(movable.size());
   for (const std::size_t j : movable) {
     profiles.emplace_back(region.coordinates[j], probes.best_point()[j]);
   }

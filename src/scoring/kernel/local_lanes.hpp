@@ -22,7 +22,7 @@ class LocalLanes {
       const std::span<const double> points = searches_[lane]->ask();
       Real* const x = asked_.x.at_least(points.size());
       for (std::size_t i = 0; i < points.size(); ++i) at(x[i], lane) = points[i];
-      at(asked_.count, lane) = static_cast<int>(points.size()) / d_;
+      at(asked_.count, lane) = static_cast<double>(points.size()) / d_;
       at(used_, lane) = searches_[lane]->used();
     });
     asked_.rows = largest(asked_.count);
