@@ -104,6 +104,17 @@ TEST(LocalSearch, StepsAsideWhereSlopesSayNothing) {
   }
 }
 
+TEST(LocalSearch, StepsAsideAtASlantedWall) {
+  for (const double beyond : {1e9, double{NAN}}) {
+    const auto walled = [&](const Point& x) {
+      double sum = 0;
+      for (int j = 0; j < 5; ++j) sum += (j + 1) * std::pow(x[j] - 4, 2);
+      return x[0] + x[1] + x[2] + x[3] + x[4] > 12 ? beyond : sum;
+    };
+    for (int seed = 0; seed < 10; ++seed) EXPECT_LT(local_end(walled, 5, seed).used, 90) << seed;
+  }
+}
+
 TEST(LocalSearch, CopesWithValuesOfFewDigits) {
   const auto rounded = [](const Point& x) { return std::round(1e3 * sphere(x)) / 1e3; };
   for (int seed = 0; seed < 10; ++seed) EXPECT_LT(local_end(rounded, 6, seed).best_value, 0.1);

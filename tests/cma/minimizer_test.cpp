@@ -116,6 +116,22 @@ TEST(Auto, FindsASmallValueInAnOrdinaryBox) {
   EXPECT_LT(minimum(auto_spec(cube(2, 0, 1), 20'000), tiny).best.value, 1e-12);
 }
 
+TEST(Auto, SoonLeavesTheRangeThatStandsInForAnInfiniteOne) {
+  const Box box = starting_at(cube(5, -INFINITY, INFINITY), -0.1);
+  EXPECT_LT(minimum(auto_spec(box, 100), sphere_at_one).best.value, 1e-8);
+}
+
+TEST(Auto, FindsAnOptimumOnASlantedPenalty) {
+  const auto walled = [](const Point& x) {
+    return x[0] + 2 * x[1] + 2 * x[2] > 2 ? 1e9 : sphere_at_one(x);
+  };
+  std::vector<double> gaps(11);
+  for (int seed = 0; seed < 11; ++seed) {
+    gaps[seed] = minimum(auto_spec(cube(5, -4, 5), 500, seed), walled).best.value - 1;
+  }
+  EXPECT_LT(median(gaps), 0.02);
+}
+
 TEST(Auto, UsesAGoodStart) {
   const Box box = starting_at(cube(10, -5, 5), 1.001);
   EXPECT_LT(minimum(auto_spec(box, 500), sphere_at_one).best.value,

@@ -27,6 +27,22 @@ HWY_INLINE Real slope_of_bent(Real u, double bend) {
   return bend < 0 ? 1 / fnma(bend, u, 1) : fma(2 * bend, u, 1);
 }
 
+/// Of the first `size` of some rising values. Penalties are the worst values, if they are about
+/// equal and far above the rest.
+HWY_INLINE Real count_without_penalties(VectorView values, Real size) {
+  constexpr double kFarAbove = 1e3;
+  Real worst = 0;
+  for (int i = 0; i < values.size; ++i) worst = select(size > i, values[i] - values[0], worst);
+  Real count = size;
+  for (int i = 2; i < values.size; ++i) {
+    const Real below = values[i - 1] - values[0];
+    const Real own = values[i] - values[0];
+    count = select((size > i) & (below > 0) & (own > kFarAbove * below) & (own > 0.99 * worst), i,
+                   count);
+  }
+  return count;
+}
+
 }  // namespace
 
 // The features are 1, z, |z|², and the products zⱼzₖ for k ≤ j, or the squares alone.
@@ -43,6 +59,7 @@ void QuadraticModel::start(int lane, int lambda) {
   const int capacity = std::clamp(5 * lambda / 3, usual, 4 * usual);
   at(capacity_, lane) = capacity;
   at(size_, lane) = at(next_, lane) = 0;
+  at(penalty_, lane) = kInfinity;
   capacity_rows_ = std::max(capacity_rows_, capacity);
 }
 
@@ -86,8 +103,13 @@ MatrixView QuadraticModel::rank_points() {
   const MatrixRef ranked = ranked_.matrix(archive.rows, d_ + 1);
   ranking_.gather<Dimension<0>>(archive, ranked);
   Real median = best_ = ranked[0][d_];
-  for (int i = 1; i < ranked.rows; ++i) median = select(size_ > 2 * i, ranked[i][d_], median);
+  count_ = count_without_penalties(ranked.column(d_), size_);
+  for (int i = 1; i < ranked.rows; ++i) median = select(count_ > 2 * i, ranked[i][d_], median);
   unit_ = median - best_;
+  penalty_ = kInfinity;
+  for (int i = 0; i < ranked.rows; ++i) {
+    penalty_ = select(equal(count_, i) & (size_ > i), ranked[i][d_], penalty_);
+  }
   return ranked;
 }
 
@@ -100,10 +122,10 @@ void QuadraticModel::set_up(MatrixView ranked, Mask usable, VectorRef log_slopes
   fill(log_slopes, 0, all_lanes());
   Real total = 0;
   for (int i = 0; i < ranked.rows; ++i) {
-    const Mask real = usable & (size_ > i);
+    const Mask real = usable & (count_ > i);
     whiten(ranked[i], z);
     fill(z, 0, !real);
-    const Real by_rank = where(real, 1 - kLossByRank * i / size_);
+    const Real by_rank = where(real, 1 - kLossByRank * i / count_);
     const Real weight = by_rank / fma(squared_norm(z), 1.0 / d_, kCore);
     features_of(z, weight, data.column(i));
     const Real u = where(real, (ranked[i][d_] - best_) / unit_);
@@ -121,7 +143,7 @@ Mask QuadraticModel::fit(VectorView centre, MatrixView w) {
   copy(centre, centre_.vector(d_));
   for (int j = 0; j < d_; ++j) copy(w[j], w_.matrix(d_, d_)[j]);
   const MatrixView ranked = rank_points();
-  const Mask usable = (size_ > d_ + 2) & (unit_ > 0) & is_finite(unit_);
+  const Mask usable = (count_ > d_ + 2) & (unit_ > 0) & is_finite(unit_);
   Real log_slopes[kBendCount];
   set_up(ranked, usable, {log_slopes, kBendCount});
 

@@ -27,6 +27,8 @@ class QuadraticModel {
   [[nodiscard]] Real transformed(Real value) const;
   /// What a difference of 1 in predictions is in values, near the best.
   [[nodiscard]] Real unit() const { return unit_; }
+  /// The least value that it takes for a penalty, and does not fit; else +∞.
+  [[nodiscard]] Real penalty() const { return penalty_; }
   /// The lowest point within a radius, in z, of the centre.
   void minimise(Real radius, VectorRef x);
 
@@ -45,8 +47,9 @@ class QuadraticModel {
   int capacity_rows_ = 0;
   Real capacity_ = 0;
   Real size_ = 0;
-  Real next_ = 0;  ///< The row that the next point takes.
-  Buffer points_;  ///< Each followed by its value.
+  Real count_ = 0;  ///< Of the best points, which are fitted.
+  Real next_ = 0;   ///< The row that the next point takes.
+  Buffer points_;   ///< Each followed by its value.
   Buffer values_;
   Buffer ranked_;
   Ranking ranking_;
@@ -59,6 +62,7 @@ class QuadraticModel {
   Real best_ = 0;
   Real unit_ = 1;
   Real bend_ = 0;
+  Real penalty_ = kInfinity;
 };
 
 }  // namespace cmatune::CMATUNE_KERNEL

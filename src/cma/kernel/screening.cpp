@@ -146,11 +146,13 @@ void Screening::fill_values(Population& population, VectorView mean, MatrixView 
     const Real value = fma(predictions[i] - lowest, model_.unit(), best);
     values[i] = select(population.count > i, select(is_finite(value), value, kInfinity), kPadding);
   }
+  // The model knows nothing of penalties and missing values, so those points keep their own.
   const VectorView rows = ranked_.matrix(values.size, 2).column(1);
   for (int i = 0; i < truths.size; ++i) {
-    for_each_lane((chosen_.count > i) & !(predicts & is_finite(truths[i])), [&](int lane) {
-      at(values[static_cast<int>(at(rows[i], lane))], lane) = at(truths[i], lane);
-    });
+    for_each_lane((chosen_.count > i) & !(predicts & (truths[i] < model_.penalty())),
+                  [&](int lane) {
+                    at(values[static_cast<int>(at(rows[i], lane))], lane) = at(truths[i], lane);
+                  });
   }
 }
 

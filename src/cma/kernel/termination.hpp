@@ -18,6 +18,7 @@ class Termination {
     relative_tolerance_ = select(mask, tolerance.relative, relative_tolerance_);
     last_evaluation_ = select(mask, segment.last_evaluation, last_evaluation_);
     to_beat_ = select(mask, segment.to_beat, to_beat_);
+    lowest_ = select(mask, kInfinity, lowest_);
     spread_ = where(!mask, spread_);
     period_best_ = select(mask, kInfinity, period_best_);
     last_period_best_ = select(mask, kInfinity, last_period_best_);
@@ -79,9 +80,10 @@ class Termination {
     for (int i = 0; i < s.population.rows; ++i) {
       sum += where((s.population.count > i) & is_finite(s.values()[i]), s.values()[i] - best);
     }
+    lowest_ = min(best, lowest_);
     spread_ = max(sum / s.population.count, kMemory * spread_);
     return (s.generation > kFirstGenerations) & (spread_ > 0) &
-           (s.settings.give_up * spread_ < best - to_beat_);
+           (s.settings.give_up * spread_ < lowest_ - to_beat_);
   }
 
   static HWY_INLINE Mask steps_vanish_in_box(const State<Dim>& s) {
@@ -110,6 +112,7 @@ class Termination {
   Real relative_tolerance_ = 0;
   Real last_evaluation_ = 0;
   Real to_beat_ = 0;
+  Real lowest_ = 0;
   Real spread_ = 0;  ///< Of the values of recent generations.
   Real period_best_ = 0;
   Real last_period_best_ = 0;

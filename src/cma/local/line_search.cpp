@@ -97,6 +97,13 @@ std::optional<double> LineSearch::next_trial() const {
 
 Sample LineSearch::best() const { return std::ranges::min(samples_, {}, &Sample::value); }
 
+bool LineSearch::met_wall() const {
+  const auto best = std::ranges::min_element(samples_, {}, &Sample::value);
+  if (best + 1 == samples_.end()) return false;
+  const bool was_falling = samples_[0].value - best->value >= -0.7 * slope_ * best->t;
+  return was_falling && best[1].value - best->value > -1e4 * slope_ * best[1].t;
+}
+
 double LineSearch::roughness() const {
   const auto [lowest, highest] = std::ranges::minmax(samples_, {}, &Sample::value);
   const double straight = std::min(samples_.back().t, line_.room().first);

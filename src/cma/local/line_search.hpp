@@ -35,6 +35,9 @@ class LineSearch {
   /// The fall that the slope promised over the stretch that was tried, divided by the range of the
   /// values there. For a parabola it is 4 at most; ripples and noise make it large.
   [[nodiscard]] double roughness() const;
+  /// Whether the values were still falling steeply just before a jump, as at a penalty or a region
+  /// without values.
+  [[nodiscard]] bool met_wall() const;
 
  private:
   [[nodiscard]] std::vector<double> trials_around(double t) const;

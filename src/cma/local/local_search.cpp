@@ -60,7 +60,9 @@ Routine LocalSearch::search() {
   co_await probes_.evaluate();
   if (std::isinf(probes_.best_value())) co_return;
   const Point spreads = first_spreads();
-  if (settings_.coordinate_search && segment_.restarts == 0) {
+  // An infinite range cannot be searched from end to end.
+  const bool is_closed = std::ranges::none_of(region_.coordinates, &Coordinate::open);
+  if (settings_.coordinate_search && segment_.restarts == 0 && is_closed) {
     bool separable = false;
     co_await test_separability(probes_, region_, spreads, separable);
     if (separable) co_await search_coordinates(probes_, region_, spreads, tolerance_);

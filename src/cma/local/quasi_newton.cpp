@@ -12,6 +12,7 @@ constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 /// A difference step moves some coordinate by at least so many units of its last place.
 constexpr double kLeastUlps = 1e3;
 constexpr double kCoarse = 300;
+constexpr int kMostWalls = 3;
 /// Later, a line that looks rough is more likely to have met the end of the objective's digits.
 constexpr std::size_t kIterationsOnTrial = 7;
 
@@ -64,6 +65,7 @@ Routine QuasiNewton::doubt_bounds(bool& released) {
 
 Routine QuasiNewton::iterate() {
   const double n = basis_.directions.size();
+  int walls = 0;    // Met in a row.
   Point last_step;  // Empty if the basis cannot learn from it.
   while (iterations() < settings_.local_patience * (n + 10)) {
     const Point last_slopes = basis_.slopes();
@@ -92,6 +94,13 @@ Routine QuasiNewton::iterate() {
       coarseness_ = kCoarse;
       last_step.clear();
       continue;
+    }
+
+    // It would creep up to a wall for ever, since slopes do not tell which way the wall runs.
+    walls = search.met_wall() ? walls + 1 : 0;
+    if (walls == kMostWalls) {
+      ending_ = Ending::rough;
+      co_return;
     }
 
     const auto [t, value] = search.best();
