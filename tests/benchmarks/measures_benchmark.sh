@@ -1,47 +1,44 @@
 #!/bin/bash
 # Tunes some problems for each measure, and scores every answer on all measures, on fresh runs.
-# Usage: measures_benchmark.sh PROGRAM [REPETITIONS CANDIDATES]
+# Usage: measures_benchmark.sh PROGRAM [CANDIDATES]
 set -euo pipefail
 program=$(realpath "$1")
-repetitions=${2:-3}
-candidates=${3:-5000}
+candidates=${2:-3000}
 folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
 cd "$folder"
 
-compare() {
-  local functions=$1 dimension=$2 budget=$3 instances=$4 runs=$5
-  for measure in auc log_auc final; do
-    cat >e.toml <<END
+problem() {
+  cat <<END
 [[problem]]
-functions = "$functions"
-dimension = $dimension
-budget = $budget
-instances = "$instances"
-runs = $runs
-measure = "$measure"
-[tuning]
-tuners = "race"
-repetitions = $repetitions
-evaluations = $candidates
-traces = "candidates"
-[space]
-base = "extended"
+functions = "$1"
+dimension = $2
+budget = 1000
+instances = "$3"
+runs = $4
+targets = { max = 100 }
 END
-    rm -f "$measure.h5"
-    "$program" tune e.toml --output "$measure.h5" >/dev/null 2>&1
-  done
-  for settings in default auto auc.h5 log_auc.h5 final.h5; do
-    printf '%-8s %2s-D %-11s' "$functions" "$dimension" "$settings"
-    for measure in auc log_auc final; do
-      "$program" score --function "$functions" --dimension "$dimension" --budget "$budget" \
-        --instances "$instances" --runs $((200 * runs)) --measure "$measure" --settings "$settings" |
-        awk -F, 'NR == 1 { name = $1 } NR == 2 { printf "  %s %.4f +-%.4f", name, $1, $2 }'
-    done
-    echo
-  done
 }
 
-compare 15 2 1000 1-4 24
-compare 1-24 5 1000 1-4 1
-compare ma-bbob 5 1000 1-96 1
+compare() {
+  rm -f ./*.h5
+  for measure in auc log_auc final; do
+    {
+      problem "$@"
+      printf 'measure = "%s"\n[tuning]\ntuners = "race"\ntraces = "candidates"\n' "$measure"
+      printf 'evaluations = %s\nvalidations = 5\n' "$candidates"
+    } >e.toml
+    "$program" tune e.toml --output "$measure.h5" >/dev/null 2>&1
+  done
+  problem "$1" "$2" "$3" $((200 * $4)) >fresh.toml
+  "$program" benchmark fresh.toml --settings default --settings auc.h5 --settings log_auc.h5 \
+    --settings final.h5 --output fresh.h5 --json 2>/dev/null | python3 -c '
+import json, sys
+for r in json.load(sys.stdin)["results"]:
+    if r["origin"] == "benchmark":
+        print(r["problem"], r["settings"], *(f"{k} {r[k]:.4f}" for k in ("auc", "log_auc", "final", "auc_stderr")))'
+}
+
+compare 15 2 1-4 24
+compare 1-24 5 1-4 1
+compare ma-bbob 5 1-96 1
