@@ -105,7 +105,7 @@ TEST_F(MinimizeBbob, ARecordDoesNotGoOnWithAnotherOptimum) {
   const std::string answer = succeed(command);
   EXPECT_EQ(succeed(command), answer);
   folder_.write("p.toml", problem + "optimum = 'anywhere'");
-  expect_refusal(command, "the objective has changed");
+  expect_refusal(command, R"(but now objective = "ma-bbob anywhere")");
 }
 
 }  // namespace
