@@ -12,8 +12,8 @@ packages=(
   libhwy-dev libopenmpi-dev libtomlplusplus-dev nlohmann-json3-dev openmpi-bin
 )
 test_packages=(
-  dpkg-dev file fonts-liberation hdf5-tools libbenchmark-dev libgmock-dev libgtest-dev librsvg2-bin
-  poppler-utils python3-h5py python3-pandas strace
+  dpkg-dev file fonts-dejavu-core fonts-liberation hdf5-tools libbenchmark-dev libgmock-dev
+  libgtest-dev librsvg2-bin poppler-utils python3-h5py python3-pandas strace
 )
 # Reports are tested in any Chromium that there is. Ubuntu's has another name than Debian's.
 if ! command -v chromium chromium-browser google-chrome >/dev/null; then
